@@ -1,0 +1,23 @@
+package dev.fleetwarden.domain.fleet;
+
+/** How a member answers. */
+public sealed interface Connection {
+  /** The first attempt has not ended yet. */
+  record Connecting(String server) implements Connection {}
+
+  record Connected(String server, ClusterId cluster, KubernetesVersion version)
+      implements Connection {}
+
+  record Down(Cause cause, String message) implements Connection {}
+
+  /** Why a member is not connected. */
+  enum Cause {
+    SECRET_NOT_FOUND,
+    INVALID_KUBECONFIG,
+    UNSAFE_KUBECONFIG,
+    UNAUTHORIZED,
+    UNREACHABLE,
+    DUPLICATE_MEMBER,
+    SUSPENDED
+  }
+}

@@ -1,0 +1,40 @@
+package dev.fleetwarden.domain.fleet;
+
+/** A member, and how it answers now. */
+public record Standing(Member member, Connection connection) {
+  public MemberId id() {
+    return member.id();
+  }
+
+  public boolean isConnected() {
+    return connection instanceof Connection.Connected;
+  }
+
+  public boolean isDuplicate() {
+    return connection instanceof Connection.Down down
+        && down.cause() == Connection.Cause.DUPLICATE_MEMBER;
+  }
+
+  public Readiness readiness() {
+    return switch (connection) {
+      case Connection.Connecting(var server) ->
+          Readiness.reconciling(Reason.CONNECTING, "Connecting to " + server);
+      case Connection.Connected connected ->
+          Readiness.ready(Reason.CONNECTED, "Connected to " + connected.server());
+      case Connection.Down(var cause, var message) ->
+          switch (cause) {
+            case INVALID_KUBECONFIG, UNSAFE_KUBECONFIG, DUPLICATE_MEMBER ->
+                Readiness.stalled(cause, message);
+            case SECRET_NOT_FOUND, UNAUTHORIZED, UNREACHABLE ->
+                Readiness.reconciling(cause, message);
+            case SUSPENDED -> Readiness.idle(cause, message);
+          };
+    };
+  }
+
+  /** The reasons that are no {@link Connection.Cause}. */
+  public enum Reason {
+    CONNECTING,
+    CONNECTED
+  }
+}

@@ -1,0 +1,29 @@
+package dev.fleetwarden.domain.fleet;
+
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** Wording that messages share. */
+public final class Words {
+  private Words() {}
+
+  /** {@code ROLE_NOT_FOUND} as {@code RoleNotFound}, the way Kubernetes spells reasons. */
+  public static String pascalCase(Enum<?> constant) {
+    return Arrays.stream(constant.name().split("_", -1))
+        .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+        .collect(Collectors.joining());
+  }
+
+  public static String count(long number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+
+  /** The first few of many, so that a message stays short in a fleet of a thousand. */
+  public static String few(Collection<?> items) {
+    int shown = 10;
+    var first = items.stream().limit(shown).map(String::valueOf).collect(Collectors.joining(", "));
+    return items.size() > shown ? first + " and " + (items.size() - shown) + " more" : first;
+  }
+}
