@@ -21,13 +21,13 @@ public record Standing(Member member, Connection connection) {
           Readiness.reconciling(Reason.CONNECTING, "Connecting to " + server);
       case Connection.Connected connected ->
           Readiness.ready(Reason.CONNECTED, "Connected to " + connected.server());
-      case Connection.Down(var cause, var message) ->
-          switch (cause) {
+      case Connection.Down down ->
+          switch (down.cause()) {
             case INVALID_KUBECONFIG, UNSAFE_KUBECONFIG, DUPLICATE_MEMBER ->
-                Readiness.stalled(cause, message);
+                Readiness.stalled(down.cause(), down.message());
             case SECRET_NOT_FOUND, UNAUTHORIZED, UNREACHABLE ->
-                Readiness.reconciling(cause, message);
-            case SUSPENDED -> Readiness.idle(cause, message);
+                Readiness.reconciling(down.cause(), down.message());
+            case SUSPENDED -> Readiness.idle(down.cause(), down.message());
           };
     };
   }
