@@ -18,6 +18,7 @@
   <modules>
     <module>domain</module>
     <module>application</module>
+    <module>adapters/api</module>
   </modules>
 
   <properties>
