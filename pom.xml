@@ -19,6 +19,7 @@
     <module>domain</module>
     <module>application</module>
     <module>adapters/api</module>
+    <module>adapters/web</module>
   </modules>
 
   <properties>

@@ -1,0 +1,75 @@
+package dev.fleetwarden.web.health;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.web.http.Listener;
+import dev.fleetwarden.web.http.Reply;
+import java.net.InetSocketAddress;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/** Serves {@code /healthz}, {@code /readyz} and {@code /metrics}. */
+public final class HealthServer implements Service {
+  private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
+
+  private final BooleanSupplier ready;
+  private final Supplier<String> metrics;
+  private final Listener listener;
+
+  public HealthServer(InetSocketAddress address, BooleanSupplier ready, Supplier<String> metrics) {
+    this.ready = ready;
+    this.metrics = metrics;
+    var threads = new QueuedThreadPool(6, 2);
+    threads.setName("health");
+    threads.setDaemon(true);
+    threads.setReservedThreads(0);
+    var server = new Server(threads);
+    server.setHandler(
+        new Handler.Abstract() {
+          @Override
+          public boolean handle(Request request, Response response, Callback callback) {
+            answer(request).send(response, callback);
+            return true;
+          }
+        });
+    listener =
+        new Listener(
+            server, address, "--http-address", new HttpConnectionFactory(Listener.configuration()));
+  }
+
+  private Reply answer(Request request) {
+    if (!request.getMethod().equals("GET") && !request.getMethod().equals("HEAD")) {
+      return Reply.text(405, "Only GET is served here.\n").with("Allow", "GET, HEAD");
+    }
+    return switch (Request.getPathInContext(request)) {
+      case "/healthz" -> Reply.text(200, "ok\n");
+      case "/readyz" ->
+          ready.getAsBoolean() ? Reply.text(200, "ok\n") : Reply.text(503, "not ready\n");
+      case "/metrics" -> Reply.of(200, PROMETHEUS_TEXT, metrics.get().getBytes(UTF_8));
+      default -> Reply.text(404, "Not found. Try /healthz, /readyz or /metrics.\n");
+    };
+  }
+
+  @Override
+  public void start() {
+    listener.start();
+  }
+
+  /** The port in use, once started. */
+  public int port() {
+    return listener.port();
+  }
+
+  @Override
+  public void close() {
+    listener.close();
+  }
+}
