@@ -18,6 +18,7 @@
   <modules>
     <module>domain</module>
     <module>application</module>
+    <module>adapters/kubeclient</module>
     <module>adapters/api</module>
     <module>adapters/web</module>
   </modules>

@@ -1,0 +1,32 @@
+package dev.fleetwarden.kubeclient;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An object's name within its kind.
+ *
+ * @param namespace empty for a cluster-scoped object
+ */
+public record ObjectKey(String namespace, String name) implements Comparable<ObjectKey> {
+  public static ObjectKey of(@Nullable String namespace, String name) {
+    return new ObjectKey(requireNonNullElse(namespace, ""), name);
+  }
+
+  public static ObjectKey of(HasMetadata object) {
+    return of(object.getMetadata().getNamespace(), object.getMetadata().getName());
+  }
+
+  @Override
+  public int compareTo(ObjectKey other) {
+    int order = namespace.compareTo(other.namespace);
+    return order != 0 ? order : name.compareTo(other.name);
+  }
+
+  @Override
+  public String toString() {
+    return namespace.isEmpty() ? name : namespace + "/" + name;
+  }
+}
