@@ -21,6 +21,9 @@
     <module>adapters/kubeclient</module>
     <module>adapters/api</module>
     <module>adapters/web</module>
+    <module>adapters/pki</module>
+    <module>adapters/local</module>
+    <module>testkit</module>
   </modules>
 
   <properties>

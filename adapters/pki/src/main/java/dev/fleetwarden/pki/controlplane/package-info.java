@@ -1,0 +1,5 @@
+/** The certificate authorities of local control planes. */
+@NullMarked
+package dev.fleetwarden.pki.controlplane;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,33 @@
+package dev.fleetwarden.testkit;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Other projects' files, which tests read in place from {@code ../shared/data}. */
+public final class SharedData {
+  private SharedData() {}
+
+  /** The root of this repository. */
+  public static Path checkout() {
+    return Path.of(System.getProperty("fleetwarden.checkout", "")).toAbsolutePath().normalize();
+  }
+
+  /** A file or folder below {@code ../shared/data}; skips the test where it is missing. */
+  public static Path path(String relative) {
+    var path = checkout().resolveSibling("shared").resolve("data").resolve(relative);
+    assumeTrue(Files.exists(path), () -> "This test needs " + path + ", which is missing");
+    return path;
+  }
+
+  public static String read(String relative) {
+    try {
+      return Files.readString(path(relative));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
