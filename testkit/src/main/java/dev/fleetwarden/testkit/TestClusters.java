@@ -1,7 +1,5 @@
 package dev.fleetwarden.testkit;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import dev.fleetwarden.local.controlplane.Binaries;
 import dev.fleetwarden.local.controlplane.ClusterOptions;
 import java.nio.file.Path;
@@ -60,7 +58,7 @@ public final class TestClusters {
   /** Kubernetes 1.32; skips the test where it is not installed. */
   public static Binaries legacyBinaries() {
     var folder = System.getenv().getOrDefault(LEGACY_ASSETS, "");
-    assumeTrue(!folder.isBlank(), LEGACY_ASSETS + " does not name Kubernetes 1.32's binaries");
+    Programs.need(!folder.isBlank(), LEGACY_ASSETS + " does not name Kubernetes 1.32's binaries");
     return Binaries.fromEnvironment().preferring(Path.of(folder));
   }
 
