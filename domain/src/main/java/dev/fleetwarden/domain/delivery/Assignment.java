@@ -1,0 +1,57 @@
+package dev.fleetwarden.domain.delivery;
+
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** One policy's orders for one member. */
+public record Assignment(
+    PolicyId policy,
+    long generation,
+    PolicyKind kind,
+    Marks marks,
+    boolean adopt,
+    Mandate mandate) {
+
+  /** For objects whose owner does not exist. */
+  public static Assignment forOrphans(PolicyId missing, PolicyKind kind) {
+    return new Assignment(missing, 0, kind, Marks.FLEETWARDEN, false, new Mandate.Keep());
+  }
+
+  /** The kinds that must be known before this can be planned. */
+  public Set<ResourceKind> needs(Snapshot listedSoFar) {
+    var kinds = new HashSet<>(kind.footprint(listedSoFar));
+    mandate.spec().ifPresent(spec -> kinds.addAll(spec.reads()));
+    return kinds;
+  }
+
+  public Plan plan(Snapshot observed, Roster roster, Instant now) {
+    var ownership = new Ownership(policy, marks, adopt, roster);
+    return switch (mandate) {
+      case Mandate.Deliver deliver -> deliver.policy().plan(ownership, observed, now);
+      case Mandate.Wait wait ->
+          wait.delivered().map(spec -> spec.plan(ownership, observed, now)).orElse(Plan.EMPTY);
+      case Mandate.Hold hold ->
+          isHeldIn(observed) ? hold.policy().planRemovals(ownership, observed, now) : Plan.EMPTY;
+      case Mandate.Keep _ -> kind.expire(ownership, observed, now);
+      case Mandate.Withdraw _ -> kind.withdraw(ownership, observed);
+      case Mandate.Release _ -> {
+        var draft = new Draft(ownership, observed);
+        objectsIn(observed).forEach(draft::release);
+        yield draft.build();
+      }
+    };
+  }
+
+  /** Whether the member has any object of this policy. */
+  public boolean isHeldIn(Snapshot observed) {
+    return objectsIn(observed).findAny().isPresent();
+  }
+
+  private Stream<LiveObject> objectsIn(Snapshot observed) {
+    return needs(observed).stream()
+        .flatMap(each -> observed.objects(each).stream())
+        .filter(object -> marks.belongsTo(object.metadata(), policy));
+  }
+}

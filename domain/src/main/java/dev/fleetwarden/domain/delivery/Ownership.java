@@ -1,0 +1,61 @@
+package dev.fleetwarden.domain.delivery;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Which of a member's objects one policy may touch. */
+public record Ownership(PolicyId owner, Marks marks, boolean adopt, Roster roster) {
+  private static final String BOOTSTRAPPING = "kubernetes.io/bootstrapping";
+  private static final Pattern OWN_IDENTITY = Pattern.compile("fleetwarden:[^:]+:.+");
+
+  /** Under our own marks, adopting nothing. */
+  public static Ownership of(PolicyId owner) {
+    return new Ownership(owner, Marks.FLEETWARDEN, false, Roster.UNKNOWN);
+  }
+
+  public boolean owns(LiveObject object) {
+    return marks.belongsTo(object.metadata(), owner);
+  }
+
+  public List<LiveObject> owned(Snapshot snapshot, ResourceKind kind) {
+    return snapshot.objects(kind).stream().filter(this::owns).toList();
+  }
+
+  /** Why the object is off limits; empty if it is ours or may be adopted. */
+  public Optional<String> objection(LiveObject object) {
+    if (owns(object)) {
+      return Optional.empty();
+    }
+    if (belongsToKubernetes(object)) {
+      return Optional.of("Kubernetes itself keeps this object, so it is never adopted");
+    }
+    if (OWN_IDENTITY.matcher(object.key().name()).matches()) {
+      return Optional.of("a hub's own access rests on this object, so it is never adopted");
+    }
+    var holder = marks.owner(object.metadata());
+    if (holder.isPresent() && !roster.lacks(holder.get(), owner.fleet())) {
+      return Optional.of("it belongs to " + holder.get());
+    }
+    if (holder.isEmpty() && !marks.isUnclaimed(object.metadata(), owner.fleet())) {
+      return Optional.of("it carries the marks of another owner");
+    }
+    var state =
+        holder.map(gone -> "it is an orphan of " + gone).orElse("it exists and is not ours");
+    return adopt ? Optional.empty() : Optional.of(state + "; set spec.adopt to take it over");
+  }
+
+  public static boolean belongsToKubernetes(LiveObject object) {
+    return object.key().name().startsWith("system:")
+        || object.metadata().labels().get(BOOTSTRAPPING).isPresent()
+        || object.content().isKeptByCluster();
+  }
+
+  Metadata stamp(Metadata metadata) {
+    return marks.stamp(metadata, owner);
+  }
+
+  Metadata strip(Metadata metadata) {
+    return marks.strip(metadata);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.fleetwarden.domain.delivery;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What one policy needs on one member.
+ *
+ * @param steps in the order of their phases; none when the member has converged
+ * @param findings what no step can put right
+ * @param nextChange when the clock alone will change this plan
+ */
+public record Plan(
+    List<Step> steps, List<Finding> findings, List<String> warnings, Optional<Instant> nextChange) {
+  public static final Plan EMPTY = new Plan(List.of(), List.of(), List.of(), Optional.empty());
+
+  public Plan {
+    steps =
+        steps.stream().sorted(Comparator.comparing(Step::phase).thenComparing(Step::key)).toList();
+    findings = List.copyOf(findings);
+    warnings = List.copyOf(warnings);
+  }
+
+  public List<Write> writes() {
+    return steps.stream().map(Step::write).toList();
+  }
+}

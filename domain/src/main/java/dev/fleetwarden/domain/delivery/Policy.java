@@ -1,0 +1,19 @@
+package dev.fleetwarden.domain.delivery;
+
+import java.time.Instant;
+import java.util.Set;
+
+/** A valid spec that can say what a member needs. Immutable and compared by value. */
+public interface Policy {
+  /**
+   * The kinds that its plans look at, beyond its kind's {@linkplain PolicyKind#footprint
+   * footprint}.
+   */
+  Set<ResourceKind> reads();
+
+  /** The steps that bring the member to this spec. */
+  Plan plan(Ownership ownership, Snapshot observed, Instant now);
+
+  /** For a member whose withdrawal is held: removals and expiries, never additions. */
+  Plan planRemovals(Ownership ownership, Snapshot observed, Instant now);
+}

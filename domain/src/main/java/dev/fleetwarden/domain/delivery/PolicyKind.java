@@ -1,0 +1,22 @@
+package dev.fleetwarden.domain.delivery;
+
+import java.time.Instant;
+import java.util.Set;
+
+/** What can be done for a kind of policy with no valid spec at hand. Compared by value. */
+public interface PolicyKind {
+  /** As in the hub, such as {@code RBACCatalog}. */
+  String name();
+
+  /**
+   * The kinds that its objects may be of. The answer may grow with what is listed, and is asked for
+   * again until it stands.
+   */
+  Set<ResourceKind> footprint(Snapshot listedSoFar);
+
+  /** Removes all that the owner has on the member, in a safe order. */
+  Plan withdraw(Ownership ownership, Snapshot observed);
+
+  /** Removes what has run out, going by the objects alone. */
+  Plan expire(Ownership ownership, Snapshot observed, Instant now);
+}

@@ -1,0 +1,77 @@
+package dev.fleetwarden.domain.delivery;
+
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.KubernetesVersion;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** One member at one moment: all that a plan may rest on. */
+public record Snapshot(KubernetesVersion version, Map<ResourceKind, Listing> listings) {
+  public Snapshot {
+    listings = Map.copyOf(listings);
+  }
+
+  public Listing listing(ResourceKind kind) {
+    return listings.getOrDefault(kind, Listing.PENDING);
+  }
+
+  /** Whether the member has said what it holds of each of these kinds. */
+  public boolean knows(Set<ResourceKind> kinds) {
+    return kinds.stream()
+        .map(this::listing)
+        .allMatch(
+            listing -> listing instanceof Listing.Complete || listing instanceof Listing.NotServed);
+  }
+
+  /** Why one of these kinds cannot be read, if one cannot. */
+  public Optional<Failure> obstacle(Set<ResourceKind> kinds) {
+    return kinds.stream()
+        .filter(kind -> listing(kind) instanceof Listing.Unreadable)
+        .min(Comparator.naturalOrder())
+        .map(kind -> ((Listing.Unreadable) listing(kind)).cause());
+  }
+
+  /** Throws for a kind that is not {@linkplain #knows known}, rather than pass it off as empty. */
+  public Collection<LiveObject> objects(ResourceKind kind) {
+    return byKey(kind).values();
+  }
+
+  public Optional<LiveObject> find(ObjectKey key) {
+    return Optional.ofNullable(byKey(key.kind()).get(key));
+  }
+
+  /** The member as it would be if these writes succeeded. */
+  public Snapshot after(List<Write> writes) {
+    var touched = new HashMap<ResourceKind, Map<ObjectKey, LiveObject>>();
+    for (var write : writes) {
+      var objects = touched.computeIfAbsent(write.key().kind(), kind -> new HashMap<>(byKey(kind)));
+      write
+          .projection()
+          .ifPresentOrElse(
+              result -> objects.put(write.key(), result), () -> objects.remove(write.key()));
+    }
+    var projected = new HashMap<>(listings);
+    touched.forEach(
+        (kind, objects) -> {
+          if (listing(kind) instanceof Listing.Complete before) {
+            projected.put(
+                kind, new Listing.Complete(before.version(), before.namespaced(), objects));
+          }
+        });
+    return new Snapshot(version, projected);
+  }
+
+  private Map<ObjectKey, LiveObject> byKey(ResourceKind kind) {
+    return switch (listing(kind)) {
+      case Listing.Complete complete -> complete.objects();
+      case Listing.NotServed _ -> Map.of();
+      case Listing.Pending _, Listing.Unreadable _ ->
+          throw new IllegalStateException(kind + " has not been listed");
+    };
+  }
+}

@@ -1,0 +1,25 @@
+package dev.fleetwarden.domain.delivery;
+
+import java.util.Set;
+
+/**
+ * A write, and its place in a plan.
+ *
+ * @param after objects whose steps in earlier phases must have succeeded; the step's own object is
+ *     implied
+ * @param why a few words for the audit log
+ */
+public record Step(Phase phase, Write write, Set<ObjectKey> after, String why) {
+  public Step {
+    after = Set.copyOf(after);
+  }
+
+  public ObjectKey key() {
+    return write.key();
+  }
+
+  /** Whether to skip this step, given the objects whose steps failed or were skipped. */
+  public boolean isBlockedBy(Set<ObjectKey> unfinished) {
+    return unfinished.contains(key()) || after.stream().anyMatch(unfinished::contains);
+  }
+}

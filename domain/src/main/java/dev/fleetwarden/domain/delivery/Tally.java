@@ -1,0 +1,157 @@
+package dev.fleetwarden.domain.delivery;
+
+import dev.fleetwarden.domain.delivery.Outcome.MemberFinding;
+import dev.fleetwarden.domain.delivery.Outcome.Reason;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.domain.fleet.Readiness;
+import dev.fleetwarden.domain.fleet.Words;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Folds the members' reports into one policy's outcome. */
+final class Tally {
+  private final Intent intent;
+  private final Placement placement;
+  private final Map<MemberName, MemberState> states = new LinkedHashMap<>();
+  private final Map<MemberState, Integer> selected = new EnumMap<>(MemberState.class);
+  private final List<MemberFinding> failures = new ArrayList<>();
+  private final Map<String, List<MemberName>> warnings = new TreeMap<>();
+  private boolean answered = true;
+
+  Tally(Intent intent, List<Seat> seats, Placement placement) {
+    this.intent = intent;
+    this.placement = placement;
+    seats.stream().sorted(Comparator.comparing(Seat::name)).forEach(this::count);
+  }
+
+  Outcome outcome() {
+    int total = selected.values().stream().mapToInt(Integer::intValue).sum();
+    int synced = selected.getOrDefault(MemberState.SYNCED, 0);
+    int failed = selected.getOrDefault(MemberState.FAILED, 0);
+    int unreachable = selected.getOrDefault(MemberState.UNREACHABLE, 0);
+    var counts =
+        new Outcome.Counts(
+            total, synced, failed, unreachable, total - synced - failed - unreachable);
+    var withdrawal = placement.withdrawal();
+    return new Outcome(
+        intent,
+        readiness(counts),
+        counts,
+        states,
+        failures,
+        warnings.entrySet().stream()
+            .map(each -> each.getKey() + " (on " + Words.few(each.getValue()) + ")")
+            .toList(),
+        withdrawal.held() ? Optional.of(withdrawal.digest()) : Optional.empty(),
+        answered && (withdrawal.held() || withdrawal.cleared().equals(withdrawal.leaving())),
+        intent.stance() instanceof Stance.Deleting && answered && states.isEmpty());
+  }
+
+  private void count(Seat seat) {
+    var assignment = placement.of(seat);
+    var answer = seat.answerTo(assignment);
+    var outage = seat.outage();
+    answered &= answer.isPresent() || outage.isPresent();
+    if (!concerns(seat, assignment.mandate(), answer)) {
+      return;
+    }
+    MemberState state;
+    if (outage.isPresent()) {
+      state = MemberState.UNREACHABLE;
+      failures.add(new MemberFinding(seat.name(), Finding.ofMember(outage.get())));
+    } else if (answer.isPresent()) {
+      var report = answer.get();
+      state = report.findings().isEmpty() ? restingState(assignment.mandate()) : MemberState.FAILED;
+      report.findings().forEach(finding -> failures.add(new MemberFinding(seat.name(), finding)));
+      report
+          .warnings()
+          .forEach(text -> warnings.computeIfAbsent(text, _ -> new ArrayList<>()).add(seat.name()));
+    } else {
+      state = MemberState.PROGRESSING;
+    }
+    states.put(seat.name(), state);
+    if (seat.selected()) {
+      selected.merge(state, 1, Integer::sum);
+    }
+  }
+
+  private static boolean concerns(Seat seat, Mandate mandate, Optional<Report> answer) {
+    return switch (mandate) {
+      case Mandate.Deliver _, Mandate.Wait _ -> true;
+      case Mandate.Hold _, Mandate.Keep _ -> seat.holder() || seat.selected();
+      // A selected member that cannot be read may hold objects: unreachable is not empty.
+      case Mandate.Withdraw _, Mandate.Release _ ->
+          answer.flatMap(Report::holds).orElse(seat.holder() || seat.selected());
+    };
+  }
+
+  private MemberState restingState(Mandate mandate) {
+    return switch (mandate) {
+      case Mandate.Deliver _ -> MemberState.SYNCED;
+      case Mandate.Wait _ -> MemberState.WAITING;
+      case Mandate.Keep _ -> MemberState.HELD;
+      case Mandate.Hold _ ->
+          placement.withdrawal().held() ? MemberState.HELD : MemberState.PROGRESSING;
+      case Mandate.Withdraw _, Mandate.Release _ -> MemberState.PROGRESSING;
+    };
+  }
+
+  private Readiness readiness(Outcome.Counts counts) {
+    return switch (intent.stance()) {
+      case Stance.Active _ -> placement.withdrawal().held() ? held() : active(counts);
+      case Stance.Suspended _ ->
+          Readiness.idle(Reason.SUSPENDED, "Suspended; only expiries are enforced");
+      case Stance.Invalid invalid -> Readiness.stalled(Reason.INVALID, invalid.message());
+      case Stance.Deleting _ ->
+          Readiness.reconciling(
+              Reason.DELETING,
+              states.isEmpty()
+                  ? "Waiting for all members to answer"
+                  : "Waiting to clean " + Words.few(states.keySet()));
+    };
+  }
+
+  private Readiness held() {
+    var withdrawal = placement.withdrawal();
+    return Readiness.stalled(
+        Reason.WITHDRAWAL_HELD,
+        "No longer selected: %s (%s), more than the withdrawalLimit of %d. To clean them, set the annotation fleetwarden.dev/confirm-withdrawal to %s"
+            .formatted(
+                Words.count(withdrawal.leaving().size(), "member"),
+                Words.few(new TreeSet<>(withdrawal.leaving())),
+                intent.terms().withdrawalLimit(),
+                withdrawal.digest()));
+  }
+
+  private Readiness active(Outcome.Counts counts) {
+    var failed = in(MemberState.FAILED);
+    var unreachable = in(MemberState.UNREACHABLE);
+    if (!failed.isEmpty()) {
+      return Readiness.reconciling(Reason.FAILED, "Failed on " + Words.few(failed));
+    }
+    if (!intent.terms().tolerance().excuses(unreachable.size(), counts.selected())) {
+      return Readiness.reconciling(Reason.FAILED, "Cannot reach " + Words.few(unreachable));
+    }
+    var progress =
+        "Synced on " + counts.synced() + " of " + Words.count(counts.selected(), "member");
+    if (states.containsValue(MemberState.PROGRESSING)
+        || states.containsValue(MemberState.WAITING)) {
+      return Readiness.reconciling(Reason.PROGRESSING, progress);
+    }
+    var excused = unreachable.isEmpty() ? "" : "; tolerating unreachable " + Words.few(unreachable);
+    return counts.selected() == 0
+        ? Readiness.ready(Reason.NO_MEMBERS, "The clusterSelector matches no member" + excused)
+        : Readiness.ready(Reason.SYNCED, progress + excused);
+  }
+
+  private List<MemberName> in(MemberState state) {
+    return states.keySet().stream().filter(member -> states.get(member) == state).toList();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.fleetwarden.domain.rbac;
+
+import dev.fleetwarden.domain.delivery.Draft;
+import dev.fleetwarden.domain.delivery.Ownership;
+import dev.fleetwarden.domain.delivery.Plan;
+import dev.fleetwarden.domain.delivery.PolicyKind;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import java.time.Instant;
+import java.util.Set;
+
+/** What is done with a catalog's objects when there is no valid catalog to go by. */
+record CatalogKind() implements PolicyKind {
+  @Override
+  public String name() {
+    return "RBACCatalog";
+  }
+
+  @Override
+  public Set<ResourceKind> footprint(Snapshot listedSoFar) {
+    return RbacKinds.ALL;
+  }
+
+  @Override
+  public Plan withdraw(Ownership ownership, Snapshot observed) {
+    return new RbacPlanner(new Draft(ownership, observed), ownership, observed).plan(Grants.none());
+  }
+
+  @Override
+  public Plan expire(Ownership ownership, Snapshot observed, Instant now) {
+    var draft = new Draft(ownership, observed);
+    var planner = new RbacPlanner(draft, ownership, observed);
+    for (var kind : RbacKinds.BINDINGS) {
+      for (var binding : ownership.owned(observed, kind)) {
+        var window = Window.of(binding.metadata());
+        window.nextChangeAfter(now).ifPresent(draft::changesAt);
+        if (!window.isOpenAt(now)) {
+          planner.revoke(binding, "expired");
+        }
+      }
+    }
+    return draft.build();
+  }
+}
