@@ -27,6 +27,10 @@ public record Member(
     return new Member(id, labels, Instant.EPOCH, Set.of(), Optional.empty());
   }
 
+  public Member knownAs(ClusterId cluster) {
+    return new Member(id, labels, enrolledAt, features, Optional.of(cluster));
+  }
+
   public boolean has(Feature feature) {
     return features.contains(feature);
   }

@@ -1,5 +1,7 @@
 package dev.fleetwarden.domain.fleet;
 
+import java.util.Optional;
+
 /** A member, and how it answers now. */
 public record Standing(Member member, Connection connection) {
   public MemberId id() {
@@ -8,6 +10,13 @@ public record Standing(Member member, Connection connection) {
 
   public boolean isConnected() {
     return connection instanceof Connection.Connected;
+  }
+
+  /** Which cluster this is, or was when it last answered. */
+  public Optional<ClusterId> cluster() {
+    return connection instanceof Connection.Connected connected
+        ? Optional.of(connected.cluster())
+        : member.lastKnownCluster();
   }
 
   public boolean isDuplicate() {

@@ -65,7 +65,8 @@ public record Binding(
   }
 
   boolean sharesPlaceWith(Binding other) {
-    return scope instanceof Scope.Namespaces mine && other.scope instanceof Scope.Namespaces theirs
+    return (scope instanceof Scope.Namespaces mine
+            && other.scope instanceof Scope.Namespaces theirs)
         ? mine.overlaps(theirs)
         : scope.equals(other.scope);
   }

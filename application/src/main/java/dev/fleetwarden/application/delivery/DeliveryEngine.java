@@ -1,0 +1,214 @@
+package dev.fleetwarden.application.delivery;
+
+import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.application.runtime.WorkQueue;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.Placement;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.delivery.PolicyKind;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Seat;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.MemberId;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Delivers policies to the members of a registry, and keeps them there. Callers publish intents and
+ * hear outcomes; they never talk to a member. A member that is not enrolled is not counted, so
+ * enrol a fleet before publishing to it.
+ */
+public final class DeliveryEngine implements AutoCloseable {
+  /** Folding visits each member, so a large fleet's reports are gathered for longer. */
+  private static final Duration GATHERING_PER_MEMBER = Duration.ofNanos(100_000);
+
+  private final FleetRegistry registry;
+  private final InstantSource clock;
+  private final List<DeliveryListener> listeners = new CopyOnWriteArrayList<>();
+  private final Map<PolicyId, Published> policies = new ConcurrentHashMap<>();
+  private final Map<MemberId, MemberWorker> workers = new ConcurrentHashMap<>();
+  private final WorkQueue<PolicyId> placing = new WorkQueue<>("policy", this::place);
+  private final WorkQueue<MemberId> working = new WorkQueue<>("member", this::work);
+  private volatile Census census = Census.NONE;
+
+  public DeliveryEngine(FleetRegistry registry, InstantSource clock) {
+    this.registry = registry;
+    this.clock = clock;
+    registry.subscribe(new Wakeups());
+  }
+
+  public void subscribe(DeliveryListener listener) {
+    listeners.add(listener);
+  }
+
+  /** Adds a policy, or replaces what was said of it. */
+  public void publish(Intent intent) {
+    policies.computeIfAbsent(intent.id(), _ -> new Published(intent)).intent = intent;
+    placing.add(intent.id());
+  }
+
+  /** Forgets a policy and touches nothing: whatever it has on members stays. */
+  public void retract(PolicyId policy) {
+    if (policies.remove(policy) != null) {
+      placing.add(policy);
+    }
+  }
+
+  /**
+   * Says which policies of a kind exist, in all fleets. Objects of any other owner of that kind are
+   * then orphans: they are counted, can be adopted, and still expire.
+   */
+  public synchronized void census(PolicyKind kind, Set<PolicyId> existing) {
+    var before = census;
+    census = before.with(kind, existing);
+    for (var fleet : registry.fleetNames()) {
+      if (!before.kinds().equals(census.kinds())
+          || !policiesOf(before, fleet).equals(policiesOf(census, fleet))) {
+        registry.fleet(fleet).members().values().forEach(standing -> working.add(standing.id()));
+      }
+    }
+  }
+
+  /**
+   * Says that the member had the policy's objects before a restart; it counts until the member
+   * answers.
+   */
+  public void presumeHeld(MemberId member, PolicyId policy) {
+    worker(member).desk().presumeHeld(policy);
+  }
+
+  /** The latest outcome, which may be of an earlier intent. */
+  public Optional<Outcome> outcome(PolicyId policy) {
+    return Optional.ofNullable(policies.get(policy)).map(published -> published.outcome);
+  }
+
+  /** How many members are being worked on. */
+  public int busyMembers() {
+    return working.depth();
+  }
+
+  @Override
+  public void close() {
+    placing.close();
+    working.close();
+    workers.values().forEach(worker -> worker.desk().forgetReports());
+  }
+
+  private Next place(PolicyId id) {
+    var standings = registry.fleet(id.fleet()).members().values();
+    var published = policies.get(id);
+    if (published == null) {
+      for (var standing : standings) {
+        worker(standing.id()).desk().dismiss(id);
+        working.add(standing.id());
+      }
+      return Next.REST;
+    }
+    var intent = published.intent;
+    var seats = new ArrayList<Seat>();
+    for (var standing : standings) {
+      var desk = worker(standing.id()).desk();
+      if (standing.isDuplicate()) {
+        desk.dismiss(id);
+      } else {
+        seats.add(desk.seat(standing, intent));
+      }
+    }
+    var now = clock.instant();
+    var placement = published.placement.next(intent, seats, now);
+    published.placement = placement;
+    placement
+        .assignments()
+        .forEach(
+            (name, assignment) -> {
+              var member = new MemberId(id.fleet(), name);
+              if (worker(member).desk().assign(assignment)) {
+                working.add(member);
+              }
+            });
+    var outcome = Outcome.of(intent, seats, placement);
+    if (!outcome.equals(published.outcome)) {
+      published.outcome = outcome;
+      listeners.forEach(listener -> listener.folded(outcome));
+    }
+    return Next.at(placement.nextChange(), now);
+  }
+
+  private Next work(MemberId member) {
+    if (registry.find(member).isEmpty()) {
+      workers.remove(member);
+      return Next.REST;
+    }
+    return worker(member).pass(census);
+  }
+
+  private MemberWorker worker(MemberId member) {
+    return workers.computeIfAbsent(
+        member, _ -> new MemberWorker(member, registry, clock, new Broadcast(), this::foldSoon));
+  }
+
+  private void foldSoon(PolicyId policy) {
+    placing.addWithin(
+        policy, GATHERING_PER_MEMBER.multipliedBy(registry.fleet(policy.fleet()).members().size()));
+  }
+
+  private static Set<PolicyId> policiesOf(Census census, FleetName fleet) {
+    return census.roster().policies().stream()
+        .filter(policy -> policy.fleet().equals(fleet))
+        .collect(Collectors.toSet());
+  }
+
+  private static final class Published {
+    volatile Intent intent;
+    volatile @Nullable Outcome outcome;
+    Placement placement = Placement.NONE;
+
+    Published(Intent intent) {
+      this.intent = intent;
+    }
+  }
+
+  private final class Wakeups implements FleetRegistry.Listener {
+    @Override
+    public void standingChanged(MemberId member) {
+      var worker = workers.get(member);
+      if (worker != null && registry.link(member).isEmpty()) {
+        worker.desk().forgetReports();
+      }
+      working.add(member);
+      policies.keySet().stream()
+          .filter(policy -> policy.fleet().equals(member.fleet()))
+          .forEach(DeliveryEngine.this::foldSoon);
+    }
+
+    @Override
+    public void observed(MemberId member, ResourceKind kind) {
+      var worker = workers.get(member);
+      if (worker != null && worker.watches(kind)) {
+        working.add(member);
+      }
+    }
+  }
+
+  private final class Broadcast implements DeliveryListener {
+    @Override
+    public void countedOrphans(MemberId member, int orphans) {
+      listeners.forEach(listener -> listener.countedOrphans(member, orphans));
+    }
+
+    @Override
+    public void wrote(WriteRecord write) {
+      listeners.forEach(listener -> listener.wrote(write));
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.fleetwarden.application.delivery;
+
+import dev.fleetwarden.domain.delivery.Assignment;
+import dev.fleetwarden.domain.delivery.Ledger;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.Plan;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.delivery.Step;
+import dev.fleetwarden.domain.fleet.Failure;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** A worker's memory of one assignment, which lasts until the assignment or the link changes. */
+final class Errand {
+  private final Assignment assignment;
+  private final Queue<Ledger.Attempt> attempts = new ConcurrentLinkedQueue<>();
+  private Ledger ledger = Ledger.EMPTY;
+  private boolean firstRun = true;
+  private WriteRecord.Trigger trigger = WriteRecord.Trigger.SPEC;
+  private Optional<Instant> dueAt = Optional.empty();
+
+  Errand(Assignment assignment) {
+    this.assignment = assignment;
+  }
+
+  Assignment assignment() {
+    return assignment;
+  }
+
+  WriteRecord.Trigger trigger() {
+    return trigger;
+  }
+
+  Ledger.Agenda review(Plan plan, Map<ObjectKey, PolicyId> taken, Instant now) {
+    if (plan.steps().isEmpty()) {
+      trigger = WriteRecord.Trigger.DRIFT;
+      firstRun = false;
+    } else if (dueAt.filter(moment -> !moment.isAfter(now)).isPresent()) {
+      trigger = WriteRecord.Trigger.CLOCK;
+    }
+    dueAt = plan.nextChange();
+    var agenda = ledger.review(plan, taken, now);
+    ledger = agenda.ledger();
+    return agenda;
+  }
+
+  /** Safe to call from the threads of a run. */
+  void attempted(Step step, Optional<Failure> failure) {
+    attempts.add(new Ledger.Attempt(step, failure));
+  }
+
+  void closeRun(Instant now) {
+    if (!attempts.isEmpty()) {
+      ledger = ledger.after(attempts, firstRun, now);
+      attempts.clear();
+      firstRun = false;
+    }
+  }
+}

@@ -1,0 +1,7 @@
+package dev.fleetwarden.application.delivery;
+
+/** How to reach a member. Opaque to use cases, which only compare it to notice a change. */
+public interface MemberAccess {
+  /** The API server's address, with no credential in it. */
+  String server();
+}

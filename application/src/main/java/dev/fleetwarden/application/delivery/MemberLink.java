@@ -1,0 +1,35 @@
+package dev.fleetwarden.application.delivery;
+
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.delivery.Write;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.Failure;
+import java.util.Optional;
+import java.util.Set;
+
+/** One member, watched and written through one connection. */
+public interface MemberLink extends AutoCloseable {
+  /**
+   * What is known of these kinds now, our own writes included. Never blocks: a kind that is asked
+   * for the first time is pending, and is watched from then on.
+   */
+  Snapshot observe(Set<ResourceKind> kinds);
+
+  /** Blocks until the member has answered. */
+  WriteResult write(Write write);
+
+  /** Asks whether the member would accept the write, and stores nothing. */
+  Optional<Failure> rehearse(Write write);
+
+  @Override
+  void close();
+
+  /** Called from the link's own threads, so it must not block. */
+  interface Listener {
+    void answered(Connection connection);
+
+    /** What {@link #observe} says of the kind has changed. */
+    void changed(ResourceKind kind);
+  }
+}

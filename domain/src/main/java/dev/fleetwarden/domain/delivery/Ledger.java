@@ -1,0 +1,125 @@
+package dev.fleetwarden.domain.delivery;
+
+import dev.fleetwarden.domain.fleet.Failure;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One assignment's history on one member: the steps that failed or had to be repeated. */
+public record Ledger(Map<Ledger.Slot, Restraint> restraints) {
+  public static final Ledger EMPTY = new Ledger(Map.of());
+
+  public Ledger {
+    restraints = Map.copyOf(restraints);
+  }
+
+  /** What stays the same when a step is planned again. */
+  public record Slot(ObjectKey key, Phase phase) {
+    static Slot of(Step step) {
+      return new Slot(step.key(), step.phase());
+    }
+  }
+
+  /** A step that was sent, and how it failed if it did. */
+  public record Attempt(Step step, Optional<Failure> failure) {}
+
+  /**
+   * The part of a plan that may be carried out now.
+   *
+   * @param findings the plan's own, and why each step that is held back failed
+   * @param undecided whether a step waits for a fresher look, so that there is nothing to report
+   *     yet
+   */
+  public record Agenda(
+      List<Step> steps,
+      List<Finding> findings,
+      boolean undecided,
+      Optional<Instant> reviewAt,
+      Ledger ledger) {}
+
+  /**
+   * Sorts the plan's steps into those to take and those to hold back.
+   *
+   * @param taken objects that other policies are about to write, so that two never race for a name
+   */
+  public Agenda review(Plan plan, Map<ObjectKey, PolicyId> taken, Instant now) {
+    var steps = new ArrayList<Step>();
+    var findings = new LinkedHashSet<>(plan.findings());
+    var unfinished = new HashSet<ObjectKey>();
+    var moments = new ArrayList<>(plan.nextChange().stream().toList());
+    var kept = new HashMap<Slot, Restraint>();
+    boolean undecided = false;
+    for (var step : plan.steps()) {
+      var restraint = restraints.get(Slot.of(step));
+      var allowedAt = restraint == null ? Optional.of(now) : restraint.allowsAt(step.write());
+      var rival = taken.get(step.key());
+      if (restraint != null) {
+        kept.put(Slot.of(step), restraint);
+      }
+      if (step.isBlockedBy(unfinished)) {
+        unfinished.add(step.key());
+      } else if (rival != null) {
+        unfinished.add(step.key());
+        findings.add(
+            Finding.of(
+                step.key(),
+                new Failure.Terminal(Failure.Reason.CONFLICT, rival + " wants it too")));
+      } else if (restraint == null
+          || allowedAt.filter(moment -> !moment.isAfter(now)).isPresent()) {
+        steps.add(step);
+      } else {
+        unfinished.add(step.key());
+        allowedAt.ifPresent(moments::add);
+        var complaint = restraint.complaint(true);
+        complaint.ifPresent(failure -> findings.add(Finding.of(step.key(), failure)));
+        undecided |= complaint.isEmpty();
+      }
+    }
+    restraints.forEach(
+        (slot, restraint) -> {
+          if (!kept.containsKey(slot) && restraint.lapsesAt().isAfter(now)) {
+            kept.put(slot, restraint);
+            moments.add(restraint.lapsesAt());
+            restraint
+                .complaint(false)
+                .ifPresent(failure -> findings.add(Finding.of(slot.key(), failure)));
+          }
+        });
+    var sorted =
+        findings.stream()
+            .sorted(Comparator.comparing(finding -> finding.object().orElseThrow()))
+            .toList();
+    return new Agenda(
+        steps,
+        sorted,
+        undecided,
+        moments.stream().min(Comparator.naturalOrder()),
+        new Ledger(kept));
+  }
+
+  /**
+   * Notes what came of a run.
+   *
+   * @param firstRun its successes are no sign of a contest, and are not kept
+   */
+  public Ledger after(Collection<Attempt> attempts, boolean firstRun, Instant now) {
+    var next = new HashMap<>(restraints);
+    for (var attempt : attempts) {
+      var write = attempt.step().write();
+      if (!firstRun || attempt.failure().isPresent()) {
+        var slot = Slot.of(attempt.step());
+        next.put(
+            slot,
+            next.getOrDefault(slot, Restraint.on(write)).tried(write, attempt.failure(), now));
+      }
+    }
+    return new Ledger(next);
+  }
+}
