@@ -2,6 +2,7 @@ package dev.fleetwarden.domain.rbac;
 
 import dev.fleetwarden.domain.delivery.Content;
 import dev.fleetwarden.domain.delivery.LiveObject;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 
@@ -13,6 +14,26 @@ public record BindingContent(RoleRef role, List<Subject> subjects) implements Co
 
   public static BindingContent of(LiveObject binding) {
     return (BindingContent) binding.content();
+  }
+
+  /**
+   * The binding as the authorizer reads it: a ServiceAccount with no namespace is in the binding's,
+   * and a user's or a group's namespace means nothing.
+   */
+  public static BindingContent inEffect(LiveObject binding) {
+    var stored = of(binding);
+    var subjects = new ArrayList<Subject>();
+    for (var subject : stored.subjects) {
+      var namespace =
+          subject.kind() != Subject.Kind.SERVICE_ACCOUNT
+              ? ""
+              : subject.namespace().isEmpty() ? binding.key().namespace() : subject.namespace();
+      subjects.add(
+          namespace.equals(subject.namespace())
+              ? subject
+              : new Subject(subject.kind(), subject.name(), namespace));
+    }
+    return subjects.equals(stored.subjects) ? stored : new BindingContent(stored.role, subjects);
   }
 
   /** This binding, less the subjects that the other does not have. */

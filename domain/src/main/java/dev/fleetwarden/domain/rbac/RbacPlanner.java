@@ -100,7 +100,7 @@ final class RbacPlanner {
       return;
     }
     var metadata = grant.window().annotate(live.metadata());
-    var current = BindingContent.of(live);
+    var current = BindingContent.inEffect(live);
     if (!current.role().equals(wanted.role())) {
       revoke(live, "its role changed");
       if (!live.metadata().terminating()) {

@@ -47,7 +47,7 @@ public record Rule(
   }
 
   /** Whether this rule alone allows all that the other does. */
-  boolean covers(Rule other) {
+  public boolean covers(Rule other) {
     return covers(verbs, other.verbs, Rule::coversWord)
         && covers(apiGroups, other.apiGroups, Rule::coversWord)
         && covers(resources, other.resources, Rule::coversResource)
@@ -107,6 +107,6 @@ public record Rule(
 
   private static boolean coversUrl(String pattern, String url) {
     return pattern.equals(url)
-        || (pattern.endsWith(ANY) && url.startsWith(pattern.substring(0, pattern.length() - 1)));
+        || (pattern.endsWith(ANY) && url.startsWith(pattern.replaceFirst("\\*+$", "")));
   }
 }
