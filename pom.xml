@@ -21,6 +21,7 @@
     <module>adapters/kubeclient</module>
     <module>adapters/api</module>
     <module>adapters/web</module>
+    <module>adapters/dns</module>
     <module>adapters/pki</module>
     <module>adapters/local</module>
     <module>testkit</module>

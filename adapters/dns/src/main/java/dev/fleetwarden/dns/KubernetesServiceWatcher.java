@@ -1,0 +1,88 @@
+package dev.fleetwarden.dns;
+
+import dev.fleetwarden.application.dns.ServiceWatcher;
+import dev.fleetwarden.domain.dns.Backend;
+import dev.fleetwarden.domain.dns.Directory;
+import dev.fleetwarden.domain.dns.ServiceEntry;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.ListQuery;
+import dev.fleetwarden.kubeclient.ListWatch;
+import dev.fleetwarden.kubeclient.MemberConnections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Watches Services and EndpointSlices over the connection that each member already has. */
+public final class KubernetesServiceWatcher implements ServiceWatcher {
+  private static final ListQuery SERVICES =
+      ListQuery.of(new ApiResource("", "v1", "services", true));
+  private static final ListQuery SLICES =
+      ListQuery.of(new ApiResource("discovery.k8s.io", "v1", "endpointslices", true));
+
+  private final MemberConnections connections;
+
+  public KubernetesServiceWatcher(MemberConnections connections) {
+    this.connections = connections;
+  }
+
+  @Override
+  public Watch watch(MemberId member) {
+    return new MemberWatch(member);
+  }
+
+  private final class MemberWatch implements Watch, Directory {
+    private final MemberId member;
+    private final Shelf<ServiceEntry> services;
+    private final Shelf<List<Backend>> slices;
+    private @Nullable KubeConnection followed;
+    private List<ListWatch<?>> watches = List.of();
+
+    MemberWatch(MemberId member) {
+      this.member = member;
+      this.services = new Shelf<>(member);
+      this.slices = new Shelf<>(member);
+    }
+
+    @Override
+    public Optional<Directory> directory() {
+      return services.isListed() && slices.isListed() ? Optional.of(this) : Optional.empty();
+    }
+
+    @Override
+    public synchronized void follow() {
+      var connection = connections.find(member).orElse(null);
+      if (connection == null || connection.equals(followed)) {
+        watches.forEach(ListWatch::retryNow);
+        return;
+      }
+      close();
+      followed = connection;
+      watches =
+          List.of(
+              ListWatch.start(connection, SERVICES, ServiceJson::service, services.newFeeder()),
+              ListWatch.start(connection, SLICES, ServiceJson::slice, slices.newFeeder()));
+    }
+
+    @Override
+    public synchronized void close() {
+      watches.forEach(ListWatch::close);
+    }
+
+    @Override
+    public Optional<ServiceEntry> service(String namespace, String name) {
+      return services.of(namespace, name).stream().findFirst();
+    }
+
+    @Override
+    public List<Backend> backends(String namespace, String service) {
+      return slices.of(namespace, service).stream().flatMap(List::stream).toList();
+    }
+
+    @Override
+    public boolean hasServicesIn(String namespace) {
+      return services.hasAnyIn(namespace);
+    }
+  }
+}

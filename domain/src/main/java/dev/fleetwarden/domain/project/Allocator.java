@@ -1,0 +1,189 @@
+package dev.fleetwarden.domain.project;
+
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.domain.project.Ledger.Entry;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Decides who holds which block: records what members show, frees, then hands out. */
+public final class Allocator {
+  private final List<ProjectPolicy> policies;
+  private final List<Survey> surveys;
+  private final Ledger before;
+  private final Map<String, Entry> entries;
+  private final BlockIndex adopted = new BlockIndex();
+
+  /** Each name that some member has, with the IDs that it is annotated with. */
+  private final Map<String, Set<IdSpan>> seen = new LinkedHashMap<>();
+
+  private Allocator(List<ProjectPolicy> policies, List<Survey> surveys, Ledger before) {
+    this.policies = policies;
+    this.before = before;
+    this.entries = new HashMap<>(before.entries());
+    // Of two members that disagree, a selected one wins, and then the older.
+    this.surveys =
+        surveys.stream()
+            .sorted(
+                Comparator.comparing((Survey survey) -> !isSelected(survey))
+                    .thenComparing(survey -> survey.member().enrolledAt())
+                    .thenComparing(survey -> survey.member().id().name()))
+            .toList();
+  }
+
+  /**
+   * Decides for one fleet.
+   *
+   * @param policies its active policies; of two that cover a name, the first gives the block
+   * @param surveys every member, selected or not
+   */
+  public static Allocation decide(
+      List<ProjectPolicy> policies, List<Survey> surveys, Ledger ledger, Instant now) {
+    return new Allocator(policies, surveys, ledger).decide(now);
+  }
+
+  private Allocation decide(Instant now) {
+    var awaited = awaited();
+    // With no member to rebuild it from, a missing ledger stays missing: the hub may be half
+    // restored.
+    if (!before.isWhole() && (!awaited.isEmpty() || surveys.stream().noneMatch(this::isSelected))) {
+      return new Allocation(before, awaited, Map.of(), Optional.empty());
+    }
+    boolean allKnown = !surveys.isEmpty() && surveys.stream().allMatch(Survey::isKnown);
+    surveys.forEach(survey -> survey.found().forEach(this::see));
+    seen.forEach((name, spans) -> record(name, spans, allKnown));
+    var nextChange = allKnown ? free(now) : Optional.<Instant>empty();
+    var unserved = new HashMap<ProjectPolicy, List<String>>();
+    for (var policy : awaited.isEmpty() ? policies : List.<ProjectPolicy>of()) {
+      var left = handOut(policy);
+      if (!left.isEmpty()) {
+        unserved.put(policy, left);
+      }
+    }
+    var after =
+        before.isWhole() && entries.equals(before.entries()) ? before : new Ledger(entries, true);
+    return new Allocation(after, awaited, unserved, nextChange);
+  }
+
+  private boolean isSelected(Survey survey) {
+    return policies.stream().anyMatch(policy -> policy.terms().selects(survey.member()));
+  }
+
+  /** A whole ledger speaks for a member that is down, so that one outage stops no other member. */
+  private List<MemberName> awaited() {
+    return surveys.stream()
+        .filter(this::isSelected)
+        .filter(
+            survey ->
+                before.isWhole()
+                    ? survey.namespaces() instanceof Listing.Pending
+                    : !survey.isKnown())
+        .map(survey -> survey.member().id().name())
+        .toList();
+  }
+
+  private void see(LiveObject namespace) {
+    var spans = seen.computeIfAbsent(namespace.key().name(), _ -> new LinkedHashSet<>());
+    namespace.metadata().annotation(Block.UID_RANGE).flatMap(IdSpan::parse).ifPresent(spans::add);
+  }
+
+  private void record(String name, Set<IdSpan> spans, boolean allKnown) {
+    var entry = entries.getOrDefault(name, Entry.EMPTY);
+    var block = entry.block().or(() -> adopt(name, spans));
+    var reserved = new HashSet<>(spans);
+    if (!allKnown) {
+      reserved.addAll(entry.reserved());
+    }
+    block.ifPresent(own -> reserved.remove(own.uids()));
+    var recorded = new Entry(block, reserved, Optional.empty());
+    if (recorded.equals(Entry.EMPTY)) {
+      entries.remove(name);
+    } else if (!recorded.equals(entry)) {
+      entries.put(name, recorded);
+    }
+  }
+
+  /** Only a block of our own pools spreads: no member may choose root's ID for the others. */
+  private Optional<Block> adopt(String name, Set<IdSpan> spans) {
+    for (var span : spans) {
+      var block =
+          policies.stream().flatMap(policy -> policy.pool().blockOf(span).stream()).findFirst();
+      if (block.isPresent()
+          && before.otherHolder(name, span).isEmpty()
+          && adopted.add(name, span)) {
+        return block;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** After a delay, in which a namespace can be restored elsewhere, or a member enrolled again. */
+  private Optional<Instant> free(Instant now) {
+    var delay =
+        policies.stream()
+            .map(ProjectPolicy::reuseAfter)
+            .max(Comparator.naturalOrder())
+            .orElse(ProjectPolicy.DEFAULT_REUSE_AFTER);
+    var due = new TreeSet<Instant>();
+    for (var name : entries.keySet().stream().filter(name -> !seen.containsKey(name)).toList()) {
+      var entry = entries.getOrDefault(name, Entry.EMPTY);
+      var since = entry.absentSince().orElse(now);
+      if (now.isBefore(since.plus(delay))) {
+        entries.put(name, new Entry(entry.block(), entry.reserved(), Optional.of(since)));
+        due.add(since.plus(delay));
+      } else {
+        entries.remove(name);
+      }
+    }
+    return due.stream().findFirst();
+  }
+
+  /** Gives each name in need the lowest free block, and returns the names left without. */
+  private List<String> handOut(ProjectPolicy policy) {
+    var needy = needy(policy);
+    if (needy.isEmpty()) {
+      return List.of();
+    }
+    var pool = policy.pool();
+    var taken = pool.touchedBy(entries.values().stream().flatMap(Entry::spans));
+    // Another pool, or this one before an edit, gave the same labels to other IDs.
+    var labels =
+        entries.values().stream()
+            .flatMap(entry -> entry.block().stream())
+            .map(Block::mcsLabel)
+            .collect(Collectors.toSet());
+    for (int index = taken.nextClearBit(0);
+        index < pool.capacity() && !needy.isEmpty();
+        index = taken.nextClearBit(index + 1)) {
+      var block = pool.block(index);
+      if (!labels.contains(block.mcsLabel())) {
+        var name = needy.removeFirst();
+        entries.put(name, entries.getOrDefault(name, Entry.EMPTY).with(block));
+      }
+    }
+    return List.copyOf(needy);
+  }
+
+  private SortedSet<String> needy(ProjectPolicy policy) {
+    return surveys.stream()
+        .filter(survey -> policy.terms().selects(survey.member()))
+        .flatMap(survey -> survey.found().stream())
+        .filter(namespace -> namespace.metadata().annotation(Block.UID_RANGE).isEmpty())
+        .filter(policy::covers)
+        .map(namespace -> namespace.key().name())
+        .filter(name -> entries.getOrDefault(name, Entry.EMPTY).block().isEmpty())
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+}
