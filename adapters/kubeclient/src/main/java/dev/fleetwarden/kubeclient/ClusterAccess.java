@@ -1,5 +1,6 @@
 package dev.fleetwarden.kubeclient;
 
+import dev.fleetwarden.application.delivery.MemberAccess;
 import javax.net.ssl.SSLContext;
 import okhttp3.Headers;
 
@@ -8,13 +9,14 @@ import okhttp3.Headers;
  *
  * @param impersonation the headers that a kubeconfig's {@code as} fields ask for
  */
-public record ClusterAccess(
-    Endpoint endpoint, CredentialSource credentials, Headers impersonation) {
+public record ClusterAccess(Endpoint endpoint, CredentialSource credentials, Headers impersonation)
+    implements MemberAccess {
 
   public ClusterAccess(Endpoint endpoint, CredentialSource credentials) {
     this(endpoint, credentials, Headers.of());
   }
 
+  @Override
   public String server() {
     return endpoint.server();
   }

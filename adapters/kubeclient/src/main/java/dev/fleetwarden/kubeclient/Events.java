@@ -34,7 +34,7 @@ public final class Events implements AutoCloseable {
   private record Occurrence(
       String apiVersion,
       String kind,
-      ObjectKey key,
+      ObjectName key,
       String uid,
       String type,
       String reason,
@@ -69,7 +69,7 @@ public final class Events implements AutoCloseable {
         new Occurrence(
             object.getApiVersion(),
             object.getKind(),
-            ObjectKey.of(object),
+            ObjectName.of(object),
             requireNonNullElse(object.getMetadata().getUid(), ""),
             type,
             reason,

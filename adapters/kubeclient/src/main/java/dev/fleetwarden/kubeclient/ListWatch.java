@@ -116,7 +116,7 @@ public final class ListWatch<T> implements AutoCloseable {
   }
 
   private String list() {
-    var listing = Listing.read(connection, query, decoder);
+    var listing = Lister.read(connection, query, decoder);
     if (isOpen()) {
       listener.listed(listing.items(), listing.resourceVersion());
     }

@@ -37,7 +37,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Mirror.class);
 
   private final Class<T> type;
-  private final NavigableMap<ObjectKey, Entry<T>> entries = new ConcurrentSkipListMap<>();
+  private final NavigableMap<ObjectName, Entry<T>> entries = new ConcurrentSkipListMap<>();
   private final List<Source> sources;
   private final List<ListWatch<Entry<T>>> watches = new CopyOnWriteArrayList<>();
   private final List<Listener<T>> listeners = new ArrayList<>();
@@ -46,7 +46,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
   private final CountDownLatch synced = new CountDownLatch(1);
 
   /** An unreadable entry holds the last version that could be read, if there was one. */
-  private record Entry<T>(ObjectKey key, long version, @Nullable T object, boolean readable) {}
+  private record Entry<T>(ObjectName key, long version, @Nullable T object, boolean readable) {}
 
   private Mirror(Class<T> type, List<ListQuery> queries) {
     this.type = type;
@@ -64,16 +64,16 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
   }
 
   public Optional<T> get(@Nullable String namespace, String name) {
-    return get(ObjectKey.of(namespace, name));
+    return get(ObjectName.of(namespace, name));
   }
 
-  public Optional<T> get(ObjectKey key) {
+  public Optional<T> get(ObjectName key) {
     return Optional.ofNullable(entries.get(key))
         .flatMap(entry -> Optional.ofNullable(entry.object()));
   }
 
   /** Whether the object is there, even if it could not be read as a {@code T}. */
-  public boolean exists(ObjectKey key) {
+  public boolean exists(ObjectName key) {
     return entries.containsKey(key);
   }
 
@@ -84,7 +84,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
 
   public List<T> list(String namespace) {
     return objects(
-        entries.subMap(new ObjectKey(namespace, ""), new ObjectKey(namespace + '\0', "")));
+        entries.subMap(new ObjectName(namespace, ""), new ObjectName(namespace + '\0', "")));
   }
 
   /** Whether the first full listing has arrived. Until then, absence means nothing. */
@@ -117,10 +117,10 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
   }
 
   /** Wakes {@code queue} with the key of each object that is there, changes or goes. */
-  public void onKey(Consumer<ObjectKey> queue) {
+  public void onKey(Consumer<ObjectName> queue) {
     onChange(
         (before, after) ->
-            queue.accept(ObjectKey.of(after != null ? after : requireNonNull(before))));
+            queue.accept(ObjectName.of(after != null ? after : requireNonNull(before))));
   }
 
   /** Runs once, after the listeners have heard the first full listing. */
@@ -134,7 +134,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
 
   /** Takes in the server's answer to a write, so that the next read does not precede it. */
   public void wrote(T object) {
-    var key = ObjectKey.of(object);
+    var key = ObjectName.of(object);
     long version = number(object.getMetadata().getResourceVersion());
     object.getMetadata().setManagedFields(new ArrayList<>());
     update(
@@ -155,14 +155,14 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
     watches.forEach(ListWatch::close);
   }
 
-  private List<T> objects(Map<ObjectKey, Entry<T>> some) {
+  private List<T> objects(Map<ObjectName, Entry<T>> some) {
     return some.values().stream().flatMap(entry -> Stream.ofNullable(entry.object())).toList();
   }
 
   private Entry<T> decode(ObjectNode tree) {
     var metadata = tree.withObjectProperty("metadata");
     metadata.remove("managedFields");
-    var key = new ObjectKey(metadata.path("namespace").asText(), metadata.path("name").asText());
+    var key = new ObjectName(metadata.path("namespace").asText(), metadata.path("name").asText());
     long version = number(metadata.path("resourceVersion").asText());
     try {
       return new Entry<>(key, version, Json.convert(tree, type), true);
@@ -212,7 +212,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
     return one != null && other != null && one.getMetadata().equals(other.getMetadata());
   }
 
-  private void remove(ObjectKey key) {
+  private void remove(ObjectName key) {
     var gone = entries.remove(key);
     if (gone != null && gone.object() != null) {
       announce(gone.object(), null);
@@ -242,7 +242,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
       this.query = query;
     }
 
-    boolean covers(ObjectKey key) {
+    boolean covers(ObjectName key) {
       return query.namespace() == null || query.namespace().equals(key.namespace());
     }
 
@@ -253,7 +253,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
           () -> {
             // Our own writes may be newer than the listing, unless the server was restored.
             long newest = version < seen ? Long.MAX_VALUE : version;
-            var outdated = new HashSet<ObjectKey>();
+            var outdated = new HashSet<ObjectName>();
             entries.values().stream()
                 .filter(entry -> covers(entry.key()) && entry.version() <= newest)
                 .forEach(entry -> outdated.add(entry.key()));

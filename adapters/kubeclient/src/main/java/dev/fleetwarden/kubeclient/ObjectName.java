@@ -10,17 +10,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param namespace empty for a cluster-scoped object
  */
-public record ObjectKey(String namespace, String name) implements Comparable<ObjectKey> {
-  public static ObjectKey of(@Nullable String namespace, String name) {
-    return new ObjectKey(requireNonNullElse(namespace, ""), name);
+public record ObjectName(String namespace, String name) implements Comparable<ObjectName> {
+  public static ObjectName of(@Nullable String namespace, String name) {
+    return new ObjectName(requireNonNullElse(namespace, ""), name);
   }
 
-  public static ObjectKey of(HasMetadata object) {
+  public static ObjectName of(HasMetadata object) {
     return of(object.getMetadata().getNamespace(), object.getMetadata().getName());
   }
 
   @Override
-  public int compareTo(ObjectKey other) {
+  public int compareTo(ObjectName other) {
     int order = namespace.compareTo(other.namespace);
     return order != 0 ? order : name.compareTo(other.name);
   }

@@ -14,12 +14,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Every object that a query finds, at one version. There is no partial listing. */
-public record Listing<T>(List<T> items, String resourceVersion) {
+public record Lister<T>(List<T> items, String resourceVersion) {
   private static final String PAGE_SIZE = "500";
 
   /** Reads page by page and item by item, so that only decoded values pile up. */
-  public static <T> Listing<T> read(
-      KubeConnection connection, ListQuery query, Decoder<T> decoder) {
+  public static <T> Lister<T> read(KubeConnection connection, ListQuery query, Decoder<T> decoder) {
     var items = new ArrayList<T>();
     var first = query.listRequest().with("limit", PAGE_SIZE).within(Duration.ofMinutes(1));
     var request = first;
@@ -33,7 +32,7 @@ public record Listing<T>(List<T> items, String resourceVersion) {
       }
       var next = metadata.path("continue").asText("");
       if (next.isEmpty()) {
-        return new Listing<>(
+        return new Lister<>(
             Collections.unmodifiableList(items), metadata.path("resourceVersion").asText(""));
       }
       request = first.with("continue", next);
