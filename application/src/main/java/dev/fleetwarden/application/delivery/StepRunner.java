@@ -2,6 +2,7 @@ package dev.fleetwarden.application.delivery;
 
 import dev.fleetwarden.domain.delivery.LiveObject;
 import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.Phase;
 import dev.fleetwarden.domain.delivery.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +50,23 @@ public final class StepRunner {
       var split =
           phase.stream().collect(Collectors.partitioningBy(step -> step.isBlockedBy(unfinished)));
       split.getOrDefault(true, List.of()).forEach(step -> unfinished.add(step.key()));
-      runAtOnce(new ConcurrentLinkedQueue<>(split.getOrDefault(false, List.of())));
+      var ready = split.getOrDefault(false, List.of());
+      if (!ready.isEmpty() && !waitFor(ready.getFirst().phase())) {
+        return;
+      }
+      runAtOnce(new ConcurrentLinkedQueue<>(ready));
+    }
+  }
+
+  private static boolean waitFor(Phase phase) {
+    try {
+      if (phase.delay().isPositive()) {
+        Thread.sleep(phase.delay());
+      }
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
     }
   }
 

@@ -22,6 +22,7 @@ public record Outcome(
     List<MemberFinding> failures,
     List<String> warnings,
     Optional<String> withdrawal,
+    Optional<RolloutState> rollout,
     boolean answered,
     boolean gone) {
 

@@ -1,8 +1,15 @@
 package dev.fleetwarden.domain.delivery;
 
+import java.util.Optional;
+
 /** What a policy's author wants of it at the moment. */
 public sealed interface Stance {
-  record Active(Policy policy) implements Stance {}
+  /** With no rollout, every member gets the policy at once. */
+  record Active(Policy policy, Optional<Rollout> rollout) implements Stance {
+    public Active(Policy policy) {
+      this(policy, Optional.empty());
+    }
+  }
 
   record Suspended() implements Stance {}
 

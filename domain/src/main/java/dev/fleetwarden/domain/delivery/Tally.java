@@ -5,6 +5,7 @@ import dev.fleetwarden.domain.delivery.Outcome.Reason;
 import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.fleet.Readiness;
 import dev.fleetwarden.domain.fleet.Words;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -50,6 +51,7 @@ final class Tally {
             .map(each -> each.getKey() + " (on " + Words.few(each.getValue()) + ")")
             .toList(),
         withdrawal.held() ? Optional.of(withdrawal.digest()) : Optional.empty(),
+        placement.rollout(),
         answered && (withdrawal.held() || withdrawal.cleared().equals(withdrawal.leaving())),
         intent.stance() instanceof Stance.Deleting && answered && states.isEmpty());
   }
@@ -143,7 +145,14 @@ final class Tally {
         "Synced on " + counts.synced() + " of " + Words.count(counts.selected(), "member");
     if (states.containsValue(MemberState.PROGRESSING)
         || states.containsValue(MemberState.WAITING)) {
-      return Readiness.reconciling(Reason.PROGRESSING, progress);
+      return Readiness.reconciling(
+          Reason.PROGRESSING,
+          progress
+              + placement
+                  .rollout()
+                  .flatMap(RolloutState::soakEnds)
+                  .map(end -> "; the next wave starts at " + end.truncatedTo(ChronoUnit.SECONDS))
+                  .orElse(""));
     }
     var excused = unreachable.isEmpty() ? "" : "; tolerating unreachable " + Words.few(unreachable);
     return counts.selected() == 0

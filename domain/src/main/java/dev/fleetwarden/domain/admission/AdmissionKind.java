@@ -1,0 +1,92 @@
+package dev.fleetwarden.domain.admission;
+
+import dev.fleetwarden.domain.delivery.Draft;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.Marks;
+import dev.fleetwarden.domain.delivery.Ownership;
+import dev.fleetwarden.domain.delivery.Plan;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.delivery.PolicyKind;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What can be done for a set with no valid spec at hand.
+ *
+ * <p>Parameters may be of any kind. They are looked for among the kinds that the member's policies
+ * name and, since a parameter can outlast its policy, among those that the hub remembers.
+ *
+ * @param owner whose policies to follow; with none, those of every set
+ */
+public record AdmissionKind(Optional<PolicyId> owner, Set<ResourceKind> parameterKinds)
+    implements PolicyKind {
+  public static final String NAME = "AdmissionPolicySet";
+
+  /** For orphans, of which nothing is remembered. */
+  public static final AdmissionKind ANY = new AdmissionKind(Optional.empty(), Set.of());
+
+  public AdmissionKind {
+    parameterKinds = Set.copyOf(parameterKinds);
+  }
+
+  @Override
+  public String name() {
+    return NAME;
+  }
+
+  @Override
+  public Set<ResourceKind> footprint(Snapshot listedSoFar) {
+    var parameters = new HashSet<>(parameterKinds);
+    var kinds = new HashSet<ResourceKind>();
+    for (var family : Family.values()) {
+      var pair = Set.of(family.policies(), family.bindings());
+      kinds.addAll(pair);
+      if (listedSoFar.knows(pair)) {
+        followed(family, listedSoFar)
+            .flatMap(policy -> References.parameterKindOf(References.fields(policy)).stream())
+            .forEach(parameters::add);
+      }
+    }
+    for (var kind : parameters) {
+      kinds.add(kind);
+      if (listedSoFar.listing(kind) instanceof Listing.NotServed) {
+        // Its objects may live on under a newer version.
+        kinds.add(ApiKinds.versionless(kind));
+      }
+    }
+    return kinds;
+  }
+
+  @Override
+  public Plan withdraw(Ownership ownership, Snapshot observed) {
+    var draft = new Draft(ownership, observed);
+    new Pruning(draft, ownership, observed, Set.of(), Set.of()).run();
+    return draft.build();
+  }
+
+  @Override
+  public Plan expire(Ownership ownership, Snapshot observed, Instant now) {
+    return Plan.EMPTY;
+  }
+
+  /** Our policies, and those of others that our bindings name. */
+  private Stream<LiveObject> followed(Family family, Snapshot member) {
+    return Stream.concat(
+        member.objects(family.policies()).stream().filter(this::isOurs),
+        member.objects(family.bindings()).stream()
+            .filter(this::isOurs)
+            .flatMap(binding -> member.find(References.policyOf(binding)).stream()));
+  }
+
+  private boolean isOurs(LiveObject object) {
+    return owner
+        .map(id -> Marks.FLEETWARDEN.belongsTo(object.metadata(), id))
+        .orElseGet(() -> Marks.FLEETWARDEN.owner(object.metadata()).isPresent());
+  }
+}

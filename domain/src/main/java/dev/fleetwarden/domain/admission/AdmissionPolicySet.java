@@ -1,0 +1,123 @@
+package dev.fleetwarden.domain.admission;
+
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.Ownership;
+import dev.fleetwarden.domain.delivery.Plan;
+import dev.fleetwarden.domain.delivery.Policy;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.Violations;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Policies, bindings and parameters that are delivered as one. */
+public record AdmissionPolicySet(
+    Optional<Enforcement> enforcement, List<Bundle.Part> bundled, List<AdmissionObject> manifests)
+    implements Policy {
+  public static final int MAX_MANIFESTS = 1000;
+
+  static final String RBAC = "rbac.authorization.k8s.io";
+
+  public AdmissionPolicySet {
+    bundled = List.copyOf(bundled);
+    manifests = List.copyOf(manifests);
+    if (manifests.size() > MAX_MANIFESTS) {
+      throw new InvalidSpecException("manifests", "must not have more than " + MAX_MANIFESTS);
+    }
+    var violations = new Violations();
+    var sources = new HashMap<ObjectKey, String>();
+    for (var part : bundled) {
+      for (var document : part.documents()) {
+        requireNew(document, part.title(), sources, violations, "bundles");
+      }
+    }
+    var parameterKinds =
+        parameterKindsOf(manifests).stream().map(ApiKinds::versionless).collect(Collectors.toSet());
+    for (int i = 0; i < manifests.size(); i++) {
+      var field = "manifests[" + i + "]";
+      var document = manifests.get(i);
+      var kind = document.key().kind();
+      requireNew(document, field, sources, violations, field + ".metadata.name");
+      if (kind.group().equals(RBAC)) {
+        violations.add(field + ".kind", kind + " is an RBAC object; use an RBACCatalog");
+      } else if (document.isParameter()) {
+        violations.require(
+            parameterKinds.contains(ApiKinds.versionless(kind)),
+            field + ".kind",
+            kind + " is no admission policy, no binding, and no paramKind of a policy in this set");
+      } else if (document.isBinding()) {
+        violations.require(
+            !References.policyOf(document.key(), document.fields()).name().isEmpty(),
+            field + ".spec.policyName",
+            "is required");
+      } else {
+        document
+            .fields()
+            .at("spec", "paramKind")
+            .ifPresent(
+                named ->
+                    violations.attempt(field + ".spec.paramKind", () -> ApiKinds.parse(named)));
+      }
+    }
+    violations.throwIfAny();
+  }
+
+  /** The kinds of the parameter objects that it delivers. */
+  public Set<ResourceKind> deliveredParameterKinds() {
+    return manifests.stream()
+        .filter(AdmissionObject::isParameter)
+        .map(document -> document.key().kind())
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  @Override
+  public Set<ResourceKind> reads() {
+    var kinds = new HashSet<>(deliveredParameterKinds());
+    if (!kinds.isEmpty() || bundled.stream().anyMatch(part -> part.requires().isPresent())) {
+      kinds.add(CustomKind.DEFINITIONS);
+    }
+    kinds.addAll(parameterKindsOf(manifests));
+    kinds.add(FeatureGate.KIND);
+    return kinds;
+  }
+
+  @Override
+  public Plan plan(Ownership ownership, Snapshot observed, Instant now) {
+    return new Planner(this, ownership, observed).deliver();
+  }
+
+  @Override
+  public Plan planRemovals(Ownership ownership, Snapshot observed, Instant now) {
+    return new Planner(this, ownership, observed).removeOnly();
+  }
+
+  AdmissionObject enforced(AdmissionObject document) {
+    return enforcement.map(override -> override.applyTo(document)).orElse(document);
+  }
+
+  private static Set<ResourceKind> parameterKindsOf(List<AdmissionObject> documents) {
+    return documents.stream()
+        .filter(AdmissionObject::isPolicy)
+        .flatMap(policy -> References.parameterKindOf(policy.fields()).stream())
+        .collect(Collectors.toSet());
+  }
+
+  private static void requireNew(
+      AdmissionObject document,
+      String source,
+      Map<ObjectKey, String> sources,
+      Violations violations,
+      String field) {
+    var earlier = sources.putIfAbsent(ApiKinds.identity(document.key()), source);
+    if (earlier != null) {
+      violations.add(field, document.key() + " is in both " + earlier + " and " + source);
+    }
+  }
+}

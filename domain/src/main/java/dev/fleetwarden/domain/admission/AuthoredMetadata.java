@@ -1,0 +1,59 @@
+package dev.fleetwarden.domain.admission;
+
+import dev.fleetwarden.domain.delivery.FleetwardenMarks;
+import dev.fleetwarden.domain.delivery.Metadata;
+import dev.fleetwarden.domain.fleet.Labels;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Merges a manifest's labels and annotations into those of a live object. The keys that came from
+ * the manifest are noted on the object, so that they go when the manifest drops them, while those
+ * of others stay.
+ */
+final class AuthoredMetadata {
+  private static final String LABELS = "fleetwarden.dev/authored-labels";
+  private static final String ANNOTATIONS = "fleetwarden.dev/authored-annotations";
+  private static final Set<String> MARKS =
+      Set.of(
+          LABELS,
+          ANNOTATIONS,
+          Drift.DIGEST,
+          FleetwardenMarks.OWNER,
+          FleetwardenMarks.FLEET,
+          FleetwardenMarks.MANAGED_BY);
+
+  private AuthoredMetadata() {}
+
+  /** Whether the key is one that we set ourselves, whatever a manifest says. */
+  static boolean isMark(String key) {
+    return MARKS.contains(key);
+  }
+
+  static Metadata merge(Metadata authored, Metadata live) {
+    var labels = new HashMap<>(live.labels().entries());
+    var annotations = new HashMap<>(live.annotations());
+    noted(live, LABELS).forEach(labels::remove);
+    noted(live, ANNOTATIONS).forEach(annotations::remove);
+    labels.putAll(authored.labels().entries());
+    annotations.putAll(authored.annotations());
+    note(annotations, LABELS, authored.labels().entries().keySet());
+    note(annotations, ANNOTATIONS, authored.annotations().keySet());
+    return new Metadata(new Labels(labels), annotations, live.dependent(), live.terminating());
+  }
+
+  private static List<String> noted(Metadata live, String note) {
+    return live.annotation(note).map(keys -> List.of(keys.split(",", -1))).orElse(List.of());
+  }
+
+  private static void note(Map<String, String> annotations, String note, Set<String> keys) {
+    if (keys.isEmpty()) {
+      annotations.remove(note);
+    } else {
+      annotations.put(note, String.join(",", new TreeSet<>(keys)));
+    }
+  }
+}

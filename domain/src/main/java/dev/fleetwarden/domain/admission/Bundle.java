@@ -1,0 +1,42 @@
+package dev.fleetwarden.domain.admission;
+
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.delivery.Tree;
+import java.util.List;
+import java.util.Optional;
+
+/** Ready-made policies that a set asks for by name. */
+public interface Bundle {
+  String name();
+
+  /**
+   * Its policies, for these plugins and their parameters.
+   *
+   * @throws InvalidSpecException naming fields below {@code plugins}
+   */
+  List<Part> parts(Tree.Mapping plugins);
+
+  /**
+   * Policies and bindings that stand or fall together.
+   *
+   * @param title how status names it
+   * @param requires what a member must serve to get it
+   */
+  record Part(String title, Optional<CustomApi> requires, List<AdmissionObject> documents) {
+    public Part {
+      documents = List.copyOf(documents);
+    }
+  }
+
+  /** A group version that CRDs serve. An aggregated server does its own defaulting. */
+  record CustomApi(String group, String version) {
+    boolean isServedBy(Snapshot member) {
+      return CustomKind.servedIn(member, group, version).findAny().isPresent();
+    }
+
+    @Override
+    public String toString() {
+      return group + "/" + version;
+    }
+  }
+}

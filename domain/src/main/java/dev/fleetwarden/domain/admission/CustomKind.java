@@ -1,0 +1,50 @@
+package dev.fleetwarden.domain.admission;
+
+import dev.fleetwarden.domain.delivery.Content;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.delivery.Tree;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What admission needs of a CustomResourceDefinition.
+ *
+ * @param versions the defaults of each version that it serves
+ */
+public record CustomKind(String group, String kind, Map<String, Defaults> versions)
+    implements Content {
+  public static final ResourceKind DEFINITIONS =
+      ResourceKind.of("apiextensions.k8s.io", "CustomResourceDefinition");
+
+  public CustomKind {
+    versions = Map.copyOf(versions);
+  }
+
+  public static CustomKind of(Tree definition) {
+    var versions = new HashMap<String, Defaults>();
+    for (var version : definition.itemsAt("spec", "versions")) {
+      if (version.at("served").equals(Optional.of(new Tree.Flag(true)))) {
+        versions.put(
+            version.textAt("name").orElse(""),
+            version.at("schema", "openAPIV3Schema").map(Defaults::of).orElse(Defaults.NONE));
+      }
+    }
+    return new CustomKind(
+        definition.textAt("spec", "group").orElse(""),
+        definition.textAt("spec", "names", "kind").orElse(""),
+        versions);
+  }
+
+  /** The member's custom kinds in one group that are served at one version. */
+  static Stream<CustomKind> servedIn(Snapshot member, String group, String version) {
+    return member.objects(DEFINITIONS).stream()
+        .map(LiveObject::content)
+        .filter(CustomKind.class::isInstance)
+        .map(CustomKind.class::cast)
+        .filter(custom -> custom.group.equals(group) && custom.versions.containsKey(version));
+  }
+}

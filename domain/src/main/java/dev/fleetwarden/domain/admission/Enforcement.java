@@ -1,0 +1,30 @@
+package dev.fleetwarden.domain.admission;
+
+import dev.fleetwarden.domain.delivery.Tree;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.Words;
+import java.util.Arrays;
+import java.util.List;
+
+/** What a failed validation does to the request. */
+public enum Enforcement {
+  DENY,
+  WARN,
+  AUDIT;
+
+  public static Enforcement parse(String text) {
+    return Arrays.stream(values())
+        .filter(each -> Words.pascalCase(each).equals(text))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new InvalidSpecException("", "must be Deny, Warn or Audit, not \"" + text + "\""));
+  }
+
+  AdmissionObject applyTo(AdmissionObject document) {
+    return document.key().kind().equals(Family.VALIDATING.bindings())
+        ? document.withSpec(
+            "validationActions", new Tree.Sequence(List.of(new Tree.Text(Words.pascalCase(this)))))
+        : document;
+  }
+}

@@ -1,0 +1,27 @@
+package dev.fleetwarden.domain.admission;
+
+import dev.fleetwarden.domain.delivery.Content;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+
+/**
+ * A feature gate of a member's API server. Gates are listed like objects, by name; one that the
+ * server does not mention has graduated, and is on.
+ */
+public enum FeatureGate implements Content {
+  ON,
+  OFF,
+  /** The member would not show its metrics. */
+  UNKNOWN;
+
+  public static final ResourceKind KIND = ResourceKind.of("fleetwarden.dev", "FeatureGate");
+
+  static FeatureGate of(Family family, Snapshot member) {
+    return member.find(ObjectKey.of(KIND, family.gate())).map(LiveObject::content).orElse(ON)
+            instanceof FeatureGate gate
+        ? gate
+        : UNKNOWN;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.fleetwarden.domain.admission;
+
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.Metadata;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.delivery.Tree;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.LabelSelector;
+import dev.fleetwarden.domain.fleet.Labels;
+import dev.fleetwarden.domain.fleet.Violations;
+import dev.fleetwarden.domain.fleet.Words;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The objects that a binding hands to its policy. */
+record ParameterReference(ResourceKind kind, Tree paramRef) {
+  private static final Map<String, LabelSelector.Operator> OPERATORS =
+      Arrays.stream(LabelSelector.Operator.values())
+          .collect(Collectors.toUnmodifiableMap(Words::pascalCase, operator -> operator));
+
+  static Optional<ParameterReference> of(Tree binding, Tree policy) {
+    return References.parameterKindOf(policy)
+        .flatMap(
+            kind -> binding.at("spec", "paramRef").map(ref -> new ParameterReference(kind, ref)));
+  }
+
+  boolean deniesWhenMissing() {
+    return !paramRef.textAt("parameterNotFoundAction").equals(Optional.of("Allow"));
+  }
+
+  /** With no namespace, a reference means that of each request, and so any. */
+  boolean matches(ObjectKey key, Metadata metadata) {
+    if (!ApiKinds.versionless(key.kind()).equals(ApiKinds.versionless(kind))
+        || !text("namespace").map(key.namespace()::equals).orElse(true)) {
+      return false;
+    }
+    return text("name").map(key.name()::equals).orElseGet(() -> selects(metadata.labels()));
+  }
+
+  Stream<LiveObject> foundIn(Snapshot member) {
+    return member.objects(kind).stream().filter(each -> matches(each.key(), each.metadata()));
+  }
+
+  String describe() {
+    return text("name")
+        .map(name -> new ObjectKey(kind, text("namespace").orElse(""), name).toString())
+        .orElse(kind + " by its selector");
+  }
+
+  private Optional<String> text(String field) {
+    return paramRef.textAt(field).filter(value -> !value.isEmpty());
+  }
+
+  /** False for a malformed selector, which the server will refuse in its own words. */
+  private boolean selects(Labels labels) {
+    return new Violations()
+        .attempt("", this::selector)
+        .filter(selector -> selector.matches(labels))
+        .isPresent();
+  }
+
+  private LabelSelector selector() {
+    var requirements = new HashSet<LabelSelector.Requirement>();
+    if (paramRef.at("selector", "matchLabels").orElse(null) instanceof Tree.Mapping(var labels)) {
+      labels.forEach(
+          (key, value) ->
+              requirements.addAll(
+                  LabelSelector.matching(key, value.textAt().orElse("")).requirements()));
+    }
+    for (var expression : paramRef.itemsAt("selector", "matchExpressions")) {
+      requirements.add(
+          new LabelSelector.Requirement(
+              expression.textAt("key").orElse(""),
+              expression
+                  .textAt("operator")
+                  .map(OPERATORS::get)
+                  .orElseThrow(() -> new InvalidSpecException("operator", "is unknown")),
+              expression.itemsAt("values").stream()
+                  .flatMap(value -> value.textAt().stream())
+                  .collect(Collectors.toSet())));
+    }
+    return new LabelSelector(requirements);
+  }
+}

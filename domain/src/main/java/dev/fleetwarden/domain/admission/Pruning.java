@@ -1,0 +1,182 @@
+package dev.fleetwarden.domain.admission;
+
+import dev.fleetwarden.domain.delivery.Draft;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.Ownership;
+import dev.fleetwarden.domain.delivery.Phase;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Removes what a set no longer names: bindings, then policies, then parameters.
+ *
+ * <p>A new object may be an old one under another name. So nothing of a family goes until all that
+ * is new in that family has arrived.
+ */
+final class Pruning {
+  private final Draft draft;
+  private final Ownership ownership;
+  private final Snapshot member;
+  private final Set<ObjectKey> wanted;
+  private final Set<ObjectKey> delivered;
+
+  /**
+   * Adds to a draft that holds the set's other steps.
+   *
+   * @param delivered those of the wanted objects that the draft brings up to date
+   */
+  Pruning(
+      Draft draft,
+      Ownership ownership,
+      Snapshot member,
+      Set<ObjectKey> wanted,
+      Set<ObjectKey> delivered) {
+    this.draft = draft;
+    this.ownership = ownership;
+    this.member = member;
+    this.wanted = wanted;
+    this.delivered = delivered;
+  }
+
+  void run() {
+    for (var family : Family.values()) {
+      prune(family);
+    }
+    var stale = staleParameters();
+    if (!stale.isEmpty()) {
+      var then = projected();
+      var leaving =
+          stale.stream().map(each -> ApiKinds.identity(each.key())).collect(Collectors.toSet());
+      stale.forEach(parameter -> pruneParameter(parameter, leaving, then));
+    }
+  }
+
+  private void prune(Family family) {
+    var bindings = stale(family.bindings());
+    var policies = stale(family.policies());
+    if (bindings.isEmpty() && policies.isEmpty()) {
+      return;
+    }
+    var arriving = arriving(family);
+    var stuck = arriving.stream().filter(key -> !delivered.contains(key)).sorted().findFirst();
+    if (stuck.isPresent()) {
+      Stream.concat(bindings.stream(), policies.stream())
+          .forEach(old -> draft.warn(old.key() + " stays until " + stuck.get() + " is delivered"));
+      return;
+    }
+    bindings.forEach(binding -> draft.delete(Phase.UNBIND, binding, arriving, why()));
+    var then = projected();
+    for (var policy : policies) {
+      Predicate<LiveObject> namesIt = binding -> References.policyOf(binding).equals(policy.key());
+      if (bindings(then).filter(namesIt).noneMatch(this::isStuck)) {
+        var after = new HashSet<>(arriving);
+        bindings(member).filter(namesIt).map(LiveObject::key).forEach(after::add);
+        draft.delete(Phase.RETIRE, policy, after, why());
+      }
+    }
+  }
+
+  private void pruneParameter(LiveObject parameter, Set<ObjectKey> leaving, Snapshot then) {
+    var dependant =
+        bindings(then)
+            .filter(binding -> uses(binding, parameter, then))
+            .filter(binding -> isStuck(binding) || wouldDeny(binding, leaving, then))
+            .map(LiveObject::key)
+            .sorted()
+            .findFirst();
+    if (dependant.isPresent()) {
+      draft.warn(parameter.key() + " stays while " + dependant.get() + " needs it");
+      return;
+    }
+    var after = new HashSet<ObjectKey>();
+    // A binding that is half updated may pair its old reference with its new policy, or the
+    // reverse.
+    Stream.concat(bindings(member), bindings(then))
+        .filter(binding -> uses(binding, parameter, member) || uses(binding, parameter, then))
+        .forEach(binding -> after.addAll(List.of(binding.key(), References.policyOf(binding))));
+    var kind = ApiKinds.versionless(parameter.key().kind());
+    delivered.stream()
+        .filter(key -> ApiKinds.versionless(key.kind()).equals(kind))
+        .forEach(after::add);
+    draft.delete(Phase.DISCARD, parameter, after, why());
+  }
+
+  private static boolean uses(LiveObject binding, LiveObject parameter, Snapshot state) {
+    return References.parametersOf(binding, state)
+        .filter(reference -> reference.matches(parameter.key(), parameter.metadata()))
+        .isPresent();
+  }
+
+  private static boolean wouldDeny(LiveObject binding, Set<ObjectKey> leaving, Snapshot then) {
+    var reference = References.parametersOf(binding, then).orElseThrow();
+    return reference.deniesWhenMissing()
+        && (!then.knows(Set.of(reference.kind()))
+            || reference
+                .foundIn(then)
+                .allMatch(each -> leaving.contains(ApiKinds.identity(each.key()))));
+  }
+
+  /** Whether the plan leaves the binding as it was, though the set wants it otherwise or gone. */
+  private boolean isStuck(LiveObject binding) {
+    return !delivered.contains(binding.key());
+  }
+
+  private Set<ObjectKey> arriving(Family family) {
+    return wanted.stream()
+        .filter(key -> Family.of(key.kind()).equals(Optional.of(family)))
+        .filter(key -> member.find(key).filter(ownership::owns).isEmpty())
+        .collect(Collectors.toSet());
+  }
+
+  private List<LiveObject> stale(ResourceKind kind) {
+    return ownership.owned(member, kind).stream()
+        .filter(object -> !wanted.contains(object.key()))
+        .toList();
+  }
+
+  /** Each once, though its kind may be listed at several versions. */
+  private List<LiveObject> staleParameters() {
+    var seen =
+        wanted.stream().map(ApiKinds::identity).collect(Collectors.toCollection(HashSet::new));
+    var stale = new ArrayList<LiveObject>();
+    for (var kind : new TreeSet<>(member.listings().keySet())) {
+      if (canBeParameter(kind) && member.knows(Set.of(kind))) {
+        for (var object : ownership.owned(member, kind)) {
+          if (seen.add(ApiKinds.identity(object.key()))) {
+            stale.add(object);
+          }
+        }
+      }
+    }
+    return stale;
+  }
+
+  private static boolean canBeParameter(ResourceKind kind) {
+    return Family.of(ApiKinds.versionless(kind)).isEmpty()
+        && !kind.group().equals(AdmissionPolicySet.RBAC);
+  }
+
+  private Stream<LiveObject> bindings(Snapshot state) {
+    return Arrays.stream(Family.values())
+        .flatMap(family -> ownership.owned(state, family.bindings()).stream());
+  }
+
+  private Snapshot projected() {
+    return member.after(draft.build().writes());
+  }
+
+  private String why() {
+    return wanted.isEmpty() ? "withdrawn" : "no longer in the set";
+  }
+}

@@ -1,0 +1,40 @@
+package dev.fleetwarden.domain.admission.bundle;
+
+import dev.fleetwarden.domain.admission.Bundle;
+import dev.fleetwarden.domain.delivery.Tree;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.Violations;
+import dev.fleetwarden.domain.fleet.Words;
+import java.util.List;
+
+/** The bundles that a set can name. */
+public final class Bundles {
+  private static final List<Bundle> BUILT_IN =
+      List.of(
+          new CalicoBundle("calico", List.of("default", "kube-admin", "kube-baseline")),
+          new CalicoBundle(
+              "calico-enterprise",
+              List.of("default", "adminnetworkpolicy", "baselineadminnetworkpolicy")),
+          new OriginBundle());
+
+  private Bundles() {}
+
+  /** Violations name the fields {@code name} and {@code plugins}. */
+  public static List<Bundle.Part> parts(String name, Tree.Mapping plugins) {
+    var bundle =
+        BUILT_IN.stream()
+            .filter(each -> each.name().equals(name))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new InvalidSpecException(
+                        "name",
+                        "\"%s\" is no bundle; there are %s"
+                            .formatted(
+                                name, Words.few(BUILT_IN.stream().map(Bundle::name).toList()))));
+    var violations = new Violations();
+    var parts = violations.attempt("plugins", () -> bundle.parts(plugins));
+    violations.throwIfAny();
+    return parts.orElseThrow();
+  }
+}

@@ -1,0 +1,131 @@
+package dev.fleetwarden.domain.delivery;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Decides, from the members' answers, how far a rollout may go now. */
+final class Pacing {
+  private final Rollout rollout;
+  private final Policy policy;
+  private final Instant now;
+
+  /** The waves that have members, and how those stand with the new spec. */
+  private final NavigableMap<Integer, List<Answer>> waves = new TreeMap<>();
+
+  private enum Answer {
+    SYNCED,
+    EXCUSED,
+    PENDING,
+    FAILED
+  }
+
+  Pacing(Rollout rollout, Intent intent, Policy policy, List<Seat> seats, Instant now) {
+    this.rollout = rollout;
+    this.policy = policy;
+    this.now = now;
+    var selected = seats.stream().filter(Seat::selected).toList();
+    int down = (int) selected.stream().filter(seat -> seat.outage().isPresent()).count();
+    boolean excused = intent.terms().tolerance().excuses(down, selected.size());
+    var deliver = intent.assign(new Mandate.Deliver(policy));
+    for (var seat : selected) {
+      waves
+          .computeIfAbsent(rollout.waveOf(seat), _ -> new ArrayList<>())
+          .add(answer(seat, deliver, excused));
+    }
+  }
+
+  RolloutState after(RolloutProgress before) {
+    var progress = advance(before);
+    return new RolloutState(
+        progress,
+        IntStream.rangeClosed(1, rollout.lastWave()).mapToObj(n -> describe(n, progress)).toList());
+  }
+
+  private RolloutProgress advance(RolloutProgress before) {
+    var course = rollout.course();
+    if (isProven(before) || isEverywhere()) {
+      var edition = new RolloutProgress.Edition(rollout.revision(), policy);
+      return new RolloutProgress(
+          course, rollout.lastWave(), Optional.empty(), Optional.of(edition));
+    }
+    boolean resumes = course.equals(before.course());
+    int started = resumes ? before.started() : 0;
+    var since = resumes ? before.syncedSince() : Optional.<Instant>empty();
+    while (true) {
+      var answers = waves.headMap(started, true).values().stream().flatMap(List::stream).toList();
+      if (answers.contains(Answer.FAILED)) {
+        since = Optional.empty();
+        break;
+      }
+      // Silence is no failure: after a restart nobody has answered yet, and the soak goes on.
+      var next = waves.higherKey(started);
+      if (answers.contains(Answer.PENDING) || next == null) {
+        break;
+      }
+      if (waves.containsKey(started)) {
+        since = Optional.of(since.orElse(now));
+        if (since.get().plus(rollout.soakOf(started)).isAfter(now)) {
+          break;
+        }
+      }
+      started = next;
+      since = Optional.empty();
+    }
+    return new RolloutProgress(course, started, since, before.delivered());
+  }
+
+  /** So a revert, like a new member, waits for no wave. */
+  private boolean isProven(RolloutProgress progress) {
+    return progress
+        .delivered()
+        .filter(each -> each.revision().equals(rollout.revision()))
+        .isPresent();
+  }
+
+  /** A spec that no member has taken is not proven by there being none. */
+  private boolean isEverywhere() {
+    var answers = waves.values().stream().flatMap(List::stream).collect(Collectors.toSet());
+    return answers.contains(Answer.SYNCED)
+        && !answers.contains(Answer.PENDING)
+        && !answers.contains(Answer.FAILED);
+  }
+
+  private RolloutState.WaveState describe(int number, RolloutProgress progress) {
+    var answers = waves.getOrDefault(number, List.of());
+    var soakEnds =
+        progress
+            .syncedSince()
+            .map(since -> since.plus(rollout.soakOf(number)))
+            .filter(end -> number == progress.started() && !answers.isEmpty() && end.isAfter(now));
+    RolloutState.Stage stage;
+    if (answers.isEmpty()) {
+      stage = RolloutState.Stage.EMPTY;
+    } else if (number > progress.started()) {
+      stage = RolloutState.Stage.WAITING;
+    } else if (answers.contains(Answer.FAILED)) {
+      stage = RolloutState.Stage.HALTED;
+    } else if (answers.contains(Answer.PENDING)) {
+      stage = RolloutState.Stage.DELIVERING;
+    } else {
+      stage = soakEnds.isPresent() ? RolloutState.Stage.SOAKING : RolloutState.Stage.DONE;
+    }
+    return new RolloutState.WaveState(
+        number, stage, answers.size(), Collections.frequency(answers, Answer.SYNCED), soakEnds);
+  }
+
+  private static Answer answer(Seat seat, Assignment deliver, boolean excused) {
+    if (seat.outage().isPresent()) {
+      return excused ? Answer.EXCUSED : Answer.FAILED;
+    }
+    return seat.answerTo(deliver)
+        .map(report -> report.findings().isEmpty() ? Answer.SYNCED : Answer.FAILED)
+        .orElse(Answer.PENDING);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.fleetwarden.domain.delivery;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A rollout at one moment.
+ *
+ * @param waves each wave of the spec, then the members that none selects
+ */
+public record RolloutState(RolloutProgress progress, List<WaveState> waves) {
+  public RolloutState {
+    waves = List.copyOf(waves);
+  }
+
+  /** When the next wave is due, if it waits for the clock alone. */
+  public Optional<Instant> soakEnds() {
+    return waves.stream().flatMap(wave -> wave.soakEnds().stream()).findFirst();
+  }
+
+  /** One wave; they are numbered from 1. */
+  public record WaveState(
+      int number, Stage stage, int members, int synced, Optional<Instant> soakEnds) {}
+
+  /** Where a wave stands. */
+  public enum Stage {
+    EMPTY,
+    WAITING,
+    DELIVERING,
+    /** A member has failed or cannot be reached, so no further wave starts. */
+    HALTED,
+    SOAKING,
+    DONE
+  }
+}
