@@ -92,6 +92,15 @@ public final class DeliveryEngine implements AutoCloseable {
     return Optional.ofNullable(policies.get(policy)).map(published -> published.outcome);
   }
 
+  /**
+   * Whether each policy's outcome is its last word, until a member or the clock changes it. An
+   * answer alone does not show that, for one policy's writes can give another more to do.
+   */
+  public boolean isAtRest() {
+    return workers.values().stream().noneMatch(MemberWorker::isWriting)
+        && policies.values().stream().allMatch(this::isFinal);
+  }
+
   /** How many members are being worked on. */
   public int busyMembers() {
     return working.depth();
@@ -144,6 +153,22 @@ public final class DeliveryEngine implements AutoCloseable {
     return Next.at(placement.nextChange(), now);
   }
 
+  private boolean isFinal(Published published) {
+    var outcome = published.outcome;
+    if (outcome == null || !outcome.answered()) {
+      return false;
+    }
+    var intent = published.intent;
+    var placement = published.placement;
+    var seats =
+        registry.fleet(intent.id().fleet()).members().values().stream()
+            .filter(standing -> !standing.isDuplicate())
+            .map(standing -> worker(standing.id()).desk().seat(standing, intent))
+            .toList();
+    return seats.stream().allMatch(seat -> placement.assignments().containsKey(seat.name()))
+        && outcome.equals(Outcome.of(intent, seats, placement));
+  }
+
   private Next work(MemberId member) {
     if (registry.find(member).isEmpty()) {
       workers.remove(member);
@@ -171,7 +196,7 @@ public final class DeliveryEngine implements AutoCloseable {
   private static final class Published {
     volatile Intent intent;
     volatile @Nullable Outcome outcome;
-    Placement placement = Placement.NONE;
+    volatile Placement placement = Placement.NONE;
 
     Published(Intent intent) {
       this.intent = intent;

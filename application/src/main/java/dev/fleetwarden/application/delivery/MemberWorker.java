@@ -30,6 +30,7 @@ final class MemberWorker {
   private final DeliveryListener listener;
   private final Consumer<PolicyId> onReport;
   private volatile Set<ResourceKind> watching = Set.of();
+  private volatile boolean writing;
 
   // Touched only from pass(), which never runs twice at once.
   private Map<PolicyId, Errand> errands = Map.of();
@@ -57,6 +58,11 @@ final class MemberWorker {
     return watching.contains(kind);
   }
 
+  /** True from a pass that finds steps until one that finds none has filed its reports. */
+  boolean isWriting() {
+    return writing;
+  }
+
   Next pass(Census census) {
     long edition = desk.edition();
     var link = registry.link(id).orElse(null);
@@ -66,6 +72,7 @@ final class MemberWorker {
     }
     if (link == null) {
       desk.forgetReports();
+      writing = false;
       return Next.REST;
     }
     var assignments = new ArrayList<>(desk.assignments());
@@ -85,12 +92,16 @@ final class MemberWorker {
       round.add(errand);
     }
     errands = current;
+    if (!round.steps().isEmpty()) {
+      writing = true;
+    }
     for (var report : round.reports()) {
       if (desk.file(report)) {
         onReport.accept(report.assignment().policy());
       }
     }
     if (round.steps().isEmpty()) {
+      writing = false;
       return Next.at(round.reviewAt(), now);
     }
     carryOut(

@@ -1,0 +1,46 @@
+package dev.fleetwarden.application.review;
+
+import dev.fleetwarden.application.runtime.UserError;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/** Lets a command's thread wait for what other threads bring about, until one deadline. */
+public final class Patience {
+  private static final long LOOK_AGAIN_NANOS = Duration.ofMillis(50).toNanos();
+
+  private final Semaphore news = new Semaphore(0);
+  private final InstantSource clock;
+  private final Instant deadline;
+
+  public Patience(InstantSource clock, Duration timeout) {
+    this.clock = clock;
+    this.deadline = clock.instant().plus(timeout);
+  }
+
+  /** Says that what is awaited may have come about. */
+  public void nudge() {
+    news.release();
+  }
+
+  /** False if the deadline came first. */
+  public boolean await(BooleanSupplier condition) {
+    try {
+      while (!condition.getAsBoolean()) {
+        if (!clock.instant().isBefore(deadline)) {
+          return false;
+        }
+        if (news.tryAcquire(LOOK_AGAIN_NANOS, TimeUnit.NANOSECONDS)) {
+          news.drainPermits();
+        }
+      }
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw UserError.failed("interrupted", e);
+    }
+  }
+}

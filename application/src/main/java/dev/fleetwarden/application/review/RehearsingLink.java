@@ -1,0 +1,77 @@
+package dev.fleetwarden.application.review;
+
+import dev.fleetwarden.application.delivery.MemberLink;
+import dev.fleetwarden.application.delivery.WriteResult;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.delivery.Write;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.KubernetesVersion;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** A member as it would be: writes are noted and shown in later observations, but never stored. */
+final class RehearsingLink implements MemberLink {
+  private final MemberLink member;
+  private final boolean askServer;
+  private final Queue<Write> accepted = new ConcurrentLinkedQueue<>();
+  private final Map<ResourceKind, Listing> firstSeen = new ConcurrentHashMap<>();
+  private volatile KubernetesVersion version = new KubernetesVersion("");
+
+  RehearsingLink(MemberLink member, boolean askServer) {
+    this.member = member;
+    this.askServer = askServer;
+  }
+
+  /** The member without the rehearsed writes, each kind as it was first seen. */
+  Snapshot before() {
+    return new Snapshot(version, firstSeen);
+  }
+
+  @Override
+  public Snapshot observe(Set<ResourceKind> kinds) {
+    var live = member.observe(kinds);
+    version = live.version();
+    var listings = new HashMap<>(live.listings());
+    for (var kind : kinds) {
+      if (live.listing(kind) instanceof Listing.Complete complete) {
+        firstSeen.putIfAbsent(kind, complete);
+      }
+    }
+    listings.putAll(firstSeen);
+    return new Snapshot(version, listings).after(List.copyOf(accepted));
+  }
+
+  @Override
+  public WriteResult write(Write write) {
+    var refusal = rehearse(write);
+    if (refusal.isPresent()) {
+      return new WriteResult.Failed(refusal.get());
+    }
+    accepted.add(write);
+    return new WriteResult.Done(write.projection());
+  }
+
+  /**
+   * The server has not stored the earlier writes, so it finds a name taken that they freed, or a
+   * role missing that they made. Those answers are stale ones, and no refusal.
+   */
+  @Override
+  public Optional<Failure> rehearse(Write write) {
+    return askServer
+        ? member.rehearse(write).filter(failure -> !(failure instanceof Failure.Stale))
+        : Optional.empty();
+  }
+
+  @Override
+  public void close() {
+    member.close();
+  }
+}

@@ -1,0 +1,17 @@
+package dev.fleetwarden.application.review;
+
+import dev.fleetwarden.application.delivery.MemberAccess;
+import dev.fleetwarden.domain.access.ResourceDirectory;
+import dev.fleetwarden.domain.fleet.Failure;
+
+/** Asks a member which resources it serves. */
+public interface ResourceDiscovery {
+  Result of(MemberAccess member);
+
+  /** What the member said. */
+  sealed interface Result {
+    record Served(ResourceDirectory directory) implements Result {}
+
+    record Unknown(Failure cause) implements Result {}
+  }
+}
