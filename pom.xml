@@ -19,11 +19,13 @@
     <module>domain</module>
     <module>application</module>
     <module>adapters/kubeclient</module>
+    <module>adapters/member</module>
     <module>adapters/api</module>
     <module>adapters/web</module>
     <module>adapters/dns</module>
     <module>adapters/pki</module>
     <module>adapters/local</module>
+    <module>adapters/hub</module>
     <module>testkit</module>
   </modules>
 
@@ -98,6 +100,11 @@
         <groupId>org.bouncycastle</groupId>
         <artifactId>bcprov-jdk18on</artifactId>
         <version>1.87</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.5.0-jre</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>

@@ -35,6 +35,9 @@ public final class ListWatch<T> implements AutoCloseable {
 
     /** After an interruption: a fresh listing has been delivered, and the watch is open again. */
     default void resumed() {}
+
+    /** The server ended the watch before its time, as when it shuts down, and it is open again. */
+    default void reopened() {}
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(ListWatch.class);
@@ -53,6 +56,7 @@ public final class ListWatch<T> implements AutoCloseable {
   private volatile boolean closed;
   private @Nullable String version;
   private boolean interrupted;
+  private boolean endedEarly;
   private int failures;
 
   private ListWatch(
@@ -138,12 +142,15 @@ public final class ListWatch<T> implements AutoCloseable {
         if (interrupted) {
           interrupted = false;
           listener.resumed();
+        } else if (endedEarly) {
+          listener.reopened();
         }
         var source = response.body().source();
         while (!source.exhausted() && isOpen()) {
           deliver(nextEvent(source));
         }
       } finally {
+        endedEarly = System.nanoTime() - opened < length.minusSeconds(15).toNanos();
         if (System.nanoTime() - opened > STEADY_NANOS) {
           failures = 0;
         }

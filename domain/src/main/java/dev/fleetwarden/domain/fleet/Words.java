@@ -3,6 +3,7 @@ package dev.fleetwarden.domain.fleet;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Wording that messages share. */
@@ -11,9 +12,18 @@ public final class Words {
 
   /** {@code ROLE_NOT_FOUND} as {@code RoleNotFound}, the way Kubernetes spells reasons. */
   public static String pascalCase(Enum<?> constant) {
-    return Arrays.stream(constant.name().split("_", -1))
-        .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
-        .collect(Collectors.joining());
+    var spelled = new StringBuilder();
+    for (var word : constant.name().split("_", -1)) {
+      spelled.append(word.charAt(0)).append(word.substring(1).toLowerCase(Locale.ROOT));
+    }
+    return spelled.toString();
+  }
+
+  /** The constant that {@link #pascalCase} spells so. */
+  public static <E extends Enum<E>> Optional<E> constant(Class<E> type, String word) {
+    return Arrays.stream(type.getEnumConstants())
+        .filter(each -> pascalCase(each).equals(word))
+        .findFirst();
   }
 
   public static String count(long number, String noun) {

@@ -1,0 +1,65 @@
+package dev.fleetwarden.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.Labels;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Names that all of our kinds share. */
+public final class Api {
+  public static final String GROUP = "fleetwarden.dev";
+  public static final String VERSION = "v1";
+  public static final String CATEGORY = "fleetwarden";
+
+  /** JSONPaths for printer columns. */
+  public static final String READY = ".status.conditions[?(@.type==\"Ready\")].status";
+
+  public static final String REASON = ".status.conditions[?(@.type==\"Ready\")].reason";
+
+  /** RFC 3339, as a CRD's schema can check it. */
+  public static final String TIME_PATTERN =
+      "^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$";
+
+  private Api() {}
+
+  public static FleetName fleetOf(HasMetadata resource) {
+    return new FleetName(requireNonNullElse(resource.getMetadata().getNamespace(), ""));
+  }
+
+  /** A document from a file has no generation, and counts as the first. */
+  public static long generationOf(HasMetadata resource) {
+    return requireNonNullElse(resource.getMetadata().getGeneration(), 1L);
+  }
+
+  public static Labels labelsOf(HasMetadata resource) {
+    return new Labels(requireNonNullElse(resource.getMetadata().getLabels(), Map.of()));
+  }
+
+  public static Optional<String> annotation(HasMetadata resource, String key) {
+    return Optional.ofNullable(resource.getMetadata().getAnnotations()).map(all -> all.get(key));
+  }
+
+  public static <T> T required(@Nullable T value, String field) {
+    if (value == null) {
+      throw new InvalidSpecException(field, "is required");
+    }
+    return value;
+  }
+
+  public static Instant time(String text) {
+    try {
+      return OffsetDateTime.parse(text).toInstant();
+    } catch (DateTimeParseException _) {
+      throw new InvalidSpecException(
+          "", "\"" + text + "\" is not a time such as 2027-01-01T09:00:00Z");
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.fleetwarden.api;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+
+/** The CRDs that the build generates from our types, with what the generator cannot express. */
+public final class Crds {
+  private Crds() {}
+
+  public static ObjectNode of(Class<? extends HasMetadata> type) {
+    var file = "/META-INF/fabric8/" + HasMetadata.getFullResourceName(type) + "-v1.yml";
+    try (var text = requireNonNull(Crds.class.getResourceAsStream(file), file)) {
+      var crd = new YAMLMapper().readValue(text, ObjectNode.class);
+      for (var version : crd.path("spec").path("versions")) {
+        var schema = (ObjectNode) version.path("schema").path("openAPIV3Schema");
+        dropRepeatedRules(schema);
+        if (Api.GROUP.equals(HasMetadata.getGroup(type))) {
+          finish(schema);
+          orderColumns((ObjectNode) version);
+        }
+      }
+      return crd;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void finish(ObjectNode schema) {
+    var spec = schema.withObject("/properties/spec").put("description", "What is wanted.");
+    if (spec.has("required")) {
+      schema.putArray("required").add("spec");
+    }
+    var status =
+        schema.withObject("/properties/status").put("description", "What the operator found.");
+    // Flux would take a new object with no status for a finished one.
+    status.putObject("default").put("observedGeneration", -1);
+    status
+        .withObject("/properties/conditions")
+        .put("x-kubernetes-list-type", "map")
+        .putArray("x-kubernetes-list-map-keys")
+        .add("type");
+  }
+
+  /** The generator sorts columns by path; people look for Ready first and Age last. */
+  private static void orderColumns(ObjectNode version) {
+    var columns = new ArrayList<JsonNode>();
+    version.path("additionalPrinterColumns").forEach(columns::add);
+    columns.sort(
+        Comparator.comparing(
+            column ->
+                switch (column.path("name").asText()) {
+                  case "Ready" -> 0;
+                  case "Reason" -> 1;
+                  case "Age" -> 3;
+                  default -> 2;
+                }));
+    version.putArray("additionalPrinterColumns").addAll(columns);
+  }
+
+  /** The generator emits a record's rules twice. */
+  private static void dropRepeatedRules(JsonNode schema) {
+    if (schema.get("x-kubernetes-validations") instanceof ArrayNode rules) {
+      var distinct = new LinkedHashSet<JsonNode>();
+      rules.forEach(distinct::add);
+      rules.removeAll().addAll(distinct);
+    }
+    schema.forEach(Crds::dropRepeatedRules);
+  }
+}

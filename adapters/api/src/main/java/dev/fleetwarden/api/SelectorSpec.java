@@ -1,0 +1,63 @@
+package dev.fleetwarden.api;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.LabelSelector;
+import dev.fleetwarden.domain.fleet.Violations;
+import dev.fleetwarden.domain.fleet.Words;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Required;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A label selector as users write it. */
+public record SelectorSpec(
+    @JsonPropertyDescription("Labels that must all have these values.")
+        @Nullable Map<String, String> matchLabels,
+    @JsonPropertyDescription("Requirements that must all be met.")
+        @Nullable List<Expression> matchExpressions) {
+
+  public LabelSelector toSelector() {
+    var violations = new Violations();
+    var requirements =
+        new HashSet<>(
+            violations.each("matchExpressions", matchExpressions, Expression::toRequirement));
+    if (matchLabels != null) {
+      matchLabels.forEach(
+          (key, value) ->
+              violations
+                  .attempt(
+                      "matchLabels",
+                      () ->
+                          new LabelSelector.Requirement(
+                              key, LabelSelector.Operator.IN, Set.of(Api.required(value, key))))
+                  .ifPresent(requirements::add));
+    }
+    violations.throwIfAny();
+    return new LabelSelector(requirements);
+  }
+
+  /** One requirement. */
+  public record Expression(
+      @Required @JsonPropertyDescription("The label's key.") @Nullable String key,
+      @Required
+          @Pattern("^(In|NotIn|Exists|DoesNotExist)$")
+          @JsonPropertyDescription("In, NotIn, Exists or DoesNotExist.")
+          @Nullable String operator,
+      @JsonPropertyDescription("The values, for In and NotIn.") @Nullable List<String> values) {
+
+    LabelSelector.Requirement toRequirement() {
+      var known =
+          Words.constant(LabelSelector.Operator.class, Api.required(operator, "operator"))
+              .orElseThrow(
+                  () ->
+                      new InvalidSpecException(
+                          "operator", "must be In, NotIn, Exists or DoesNotExist"));
+      return new LabelSelector.Requirement(
+          Api.required(key, "key"), known, values == null ? Set.of() : Set.copyOf(values));
+    }
+  }
+}

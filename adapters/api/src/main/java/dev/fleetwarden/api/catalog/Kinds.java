@@ -1,0 +1,17 @@
+package dev.fleetwarden.api.catalog;
+
+import dev.fleetwarden.api.fleet.MemberCluster;
+import dev.fleetwarden.api.fleet.Summarized;
+import dev.fleetwarden.api.rbac.RBACCatalog;
+import java.util.List;
+
+/** Our kinds, for whatever must treat them all alike. */
+public final class Kinds {
+  /** Those that {@code status} and the console show. A hub may serve only some. */
+  public static final List<Class<? extends Summarized>> SUMMARIZED =
+      List.of(
+          // One to a line.
+          MemberCluster.class, RBACCatalog.class);
+
+  private Kinds() {}
+}

@@ -1,0 +1,96 @@
+package dev.fleetwarden.api.delivery;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.Marks;
+import dev.fleetwarden.domain.delivery.Policy;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.delivery.PolicyKind;
+import dev.fleetwarden.domain.delivery.Stance;
+import dev.fleetwarden.domain.delivery.Terms;
+import dev.fleetwarden.domain.delivery.Tolerance;
+import dev.fleetwarden.domain.fleet.LabelSelector;
+import dev.fleetwarden.domain.fleet.Violations;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** From a policy's resource to the intent that the engine is given. */
+public final class Intents {
+  public static final String CONFIRM_WITHDRAWAL = "fleetwarden.dev/confirm-withdrawal";
+  public static final String FORCE_DELETE = "fleetwarden.dev/force-delete";
+  public static final String FINALIZER = "fleetwarden.dev/withdraw";
+
+  private Intents() {}
+
+  public static PolicyId idOf(HasMetadata resource) {
+    return new PolicyId(
+        resource.getKind(), Api.fleetOf(resource), resource.getMetadata().getName());
+  }
+
+  /**
+   * Throws {@link InvalidSpecException} with all that is wrong.
+   *
+   * @param policy maps the kind's own fields; the paths of its violations start below {@code spec}
+   */
+  public static <S extends PolicySpec> Intent of(
+      CustomResource<S, ?> resource, PolicyKind kind, Function<S, Policy> policy) {
+    var spec = Api.required(resource.getSpec(), "spec");
+    var violations = new Violations();
+    var terms = violations.attempt("spec", () -> terms(resource, spec));
+    var mapped = violations.attempt("spec", () -> policy.apply(spec));
+    violations.throwIfAny();
+    var stance =
+        Boolean.TRUE.equals(spec.suspend())
+            ? new Stance.Suspended()
+            : new Stance.Active(mapped.orElseThrow());
+    return intent(resource, kind, terms.orElseThrow(), stance);
+  }
+
+  /** For a resource whose spec may be invalid. If even its selector is, any member may be meant. */
+  public static Intent withoutPolicy(
+      CustomResource<? extends PolicySpec, ?> resource, PolicyKind kind, Stance stance) {
+    var terms =
+        new Violations()
+            .attempt("spec", () -> terms(resource, Api.required(resource.getSpec(), "spec")));
+    return intent(resource, kind, terms.orElse(Terms.selecting(LabelSelector.EVERYTHING)), stance);
+  }
+
+  public static Intent deleting(CustomResource<? extends PolicySpec, ?> resource, PolicyKind kind) {
+    var spec = resource.getSpec();
+    return withoutPolicy(
+        resource,
+        kind,
+        new Stance.Deleting(
+            spec != null && spec.deletionPolicy() == PolicySpec.DeletionPolicy.ORPHAN));
+  }
+
+  private static Intent intent(HasMetadata resource, PolicyKind kind, Terms terms, Stance stance) {
+    return new Intent(
+        idOf(resource), Api.generationOf(resource), kind, Marks.FLEETWARDEN, terms, stance);
+  }
+
+  private static Terms terms(HasMetadata resource, PolicySpec spec) {
+    var violations = new Violations();
+    var selector =
+        violations.attempt(
+            "clusterSelector", () -> Api.required(spec.clusterSelector(), "").toSelector());
+    var tolerance =
+        violations.attempt("tolerateUnreachable", () -> tolerance(spec.tolerateUnreachable()));
+    violations.throwIfAny();
+    return new Terms(
+        selector.orElseThrow(),
+        Boolean.TRUE.equals(spec.adopt()),
+        tolerance.orElseThrow(),
+        requireNonNullElse(spec.withdrawalLimit(), Terms.DEFAULT_WITHDRAWAL_LIMIT),
+        Api.annotation(resource, CONFIRM_WITHDRAWAL));
+  }
+
+  private static Tolerance tolerance(@Nullable IntOrString written) {
+    return written == null ? Tolerance.NONE : Tolerance.parse(String.valueOf(written.getValue()));
+  }
+}

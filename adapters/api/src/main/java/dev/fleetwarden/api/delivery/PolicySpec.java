@@ -1,0 +1,48 @@
+package dev.fleetwarden.api.delivery;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.fleetwarden.api.SelectorSpec;
+import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Required;
+import io.fabric8.generator.annotation.ValidationRule;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that every policy's spec has. A record that implements this inherits their schema. */
+public interface PolicySpec {
+  @Required
+  @JsonPropertyDescription("Which members of this namespace get the policy; {} selects all.")
+  @Nullable SelectorSpec clusterSelector();
+
+  @JsonPropertyDescription(
+      "Take over unmarked objects, and this fleet's orphans, that have the same name.")
+  @Nullable Boolean adopt();
+
+  @JsonPropertyDescription(
+      "What deleting the policy does to its objects: Delete (the default), or Orphan, which only strips our marks.")
+  @Nullable DeletionPolicy deletionPolicy();
+
+  @ValidationRule(
+      value = "type(self) == int ? self >= 0 : self.matches('^([0-9]{1,9}|([0-9]{1,2}|100)%)$')",
+      message = "must be a count, or a percentage up to 100%")
+  @JsonPropertyDescription(
+      "How many members may be down while Ready stays True: a count, or a percentage such as \"5%\". Default 0.")
+  @Nullable IntOrString tolerateUnreachable();
+
+  @Min(0)
+  @JsonPropertyDescription(
+      "If more members than this stop matching, none is cleaned until someone confirms. Default 5.")
+  @Nullable Integer withdrawalLimit();
+
+  @JsonPropertyDescription("Stop delivering and repairing. Expiries still happen.")
+  @Nullable Boolean suspend();
+
+  /** What becomes of a deleted policy's objects. */
+  enum DeletionPolicy {
+    @JsonProperty("Delete")
+    DELETE,
+    @JsonProperty("Orphan")
+    ORPHAN
+  }
+}

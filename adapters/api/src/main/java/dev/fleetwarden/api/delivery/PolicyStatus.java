@@ -1,0 +1,44 @@
+package dev.fleetwarden.api.delivery;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.fleetwarden.api.Condition;
+import dev.fleetwarden.api.ObservedStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a policy stands on its fleet. */
+public record PolicyStatus(
+    @Nullable Long observedGeneration,
+    @JsonPropertyDescription("The selected members, by state.") @Nullable MemberCounts members,
+    @JsonPropertyDescription("The first 20 failures, by member.")
+        @Nullable List<MemberFailure> failures,
+    @JsonPropertyDescription("What is amiss but does not keep the policy from being Ready.")
+        @Nullable List<String> warnings,
+    @JsonPropertyDescription(
+            "While a withdrawal is held: the value for the annotation fleetwarden.dev/confirm-withdrawal.")
+        @Nullable String withdrawal,
+    @Nullable List<Condition> conditions)
+    implements ObservedStatus {
+
+  /** The selected members, by state. */
+  public record MemberCounts(
+      @JsonPropertyDescription("Members that the selector matches.") int selected,
+      @JsonPropertyDescription("Those that have this generation.") int synced,
+      @JsonPropertyDescription("Those where something failed.") int failed,
+      @JsonPropertyDescription("Those that do not answer.") int unreachable,
+      @JsonPropertyDescription("The rest: not reached yet.") int waiting) {}
+
+  /** One failure. */
+  public record MemberFailure(
+      @JsonPropertyDescription("The member's name.") String member,
+      @JsonPropertyDescription(
+              "The object, as Kind/name or Kind/namespace/name; absent if the whole member failed.")
+          @Nullable String object,
+      @JsonPropertyDescription(
+              "Conflict, Contested, Forbidden, Rejected, RoleNotFound, Unsupported or Unreachable.")
+          String reason,
+      @JsonPropertyDescription("The cause, for people.") String message,
+      @JsonPropertyDescription(
+              "True if it is retried with back-off; false if it waits for a change of the spec or the member.")
+          boolean retriable) {}
+}

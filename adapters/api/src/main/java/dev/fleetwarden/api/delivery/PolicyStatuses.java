@@ -1,0 +1,69 @@
+package dev.fleetwarden.api.delivery;
+
+import dev.fleetwarden.api.Conditions;
+import dev.fleetwarden.api.ObservedStatus;
+import dev.fleetwarden.application.fleet.FleetOverview;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.Words;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.mapstruct.Mapper;
+import org.mapstruct.ReportingPolicy;
+
+/** From an outcome to a status, and from a status to a row of the overview. */
+@Mapper(unmappedTargetPolicy = ReportingPolicy.ERROR)
+public abstract class PolicyStatuses {
+  public static final int SHOWN = 20;
+
+  public static PolicyStatus of(Outcome outcome, @Nullable ObservedStatus before, Instant now) {
+    long generation = outcome.intent().generation();
+    var failures = outcome.failures().stream().limit(SHOWN).map(PolicyStatuses::failure).toList();
+    return new PolicyStatus(
+        generation,
+        new PolicyStatusesImpl().toStatus(outcome.counts()),
+        failures.isEmpty() ? null : failures,
+        outcome.warnings().isEmpty() ? null : outcome.warnings().stream().limit(SHOWN).toList(),
+        outcome.withdrawal().orElse(null),
+        Conditions.of(outcome.readiness(), generation, before, now));
+  }
+
+  public static FleetOverview.PolicyRow row(CustomResource<?, PolicyStatus> resource) {
+    var status = Optional.ofNullable(resource.getStatus());
+    return new FleetOverview.PolicyRow(
+        new FleetOverview.PolicyName(resource.getKind(), resource.getMetadata().getName()),
+        Conditions.current(resource),
+        status
+            .map(PolicyStatus::members)
+            .map(new PolicyStatusesImpl()::toDomain)
+            .orElse(new Outcome.Counts(0, 0, 0, 0, 0)),
+        status.map(PolicyStatus::failures).orElse(List.of()).stream()
+            .map(
+                each ->
+                    new FleetOverview.FailureRow(
+                        each.member(),
+                        Optional.ofNullable(each.object()),
+                        each.reason(),
+                        each.message()))
+            .toList(),
+        status.map(PolicyStatus::warnings).orElse(List.of()),
+        List.of());
+  }
+
+  abstract PolicyStatus.MemberCounts toStatus(Outcome.Counts counts);
+
+  abstract Outcome.Counts toDomain(PolicyStatus.MemberCounts counts);
+
+  private static PolicyStatus.MemberFailure failure(Outcome.MemberFinding found) {
+    var failure = found.finding().failure();
+    return new PolicyStatus.MemberFailure(
+        found.member().value(),
+        found.finding().object().map(Object::toString).orElse(null),
+        Words.pascalCase(failure.reason()),
+        failure.message(),
+        !(failure instanceof Failure.Terminal));
+  }
+}

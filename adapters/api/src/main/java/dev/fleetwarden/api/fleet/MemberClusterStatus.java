@@ -1,0 +1,31 @@
+package dev.fleetwarden.api.fleet;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.fleetwarden.api.Condition;
+import dev.fleetwarden.api.ObservedStatus;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How a member answers, and how each policy stands on it. */
+public record MemberClusterStatus(
+    @Nullable Long observedGeneration,
+    @JsonPropertyDescription("The API server's version, when it last answered.")
+        @Nullable String kubernetesVersion,
+    @JsonPropertyDescription("The API server's address.") @Nullable String server,
+    @JsonPropertyDescription(
+            "The UID of the member's kube-system namespace, which tells clusters apart.")
+        @Nullable String clusterID,
+    @JsonPropertyDescription(
+            "How many objects on the member belong to policies of this fleet that do not exist.")
+        @Nullable Integer orphans,
+    @JsonPropertyDescription("Each policy that selects this member or still has objects on it.")
+        @Nullable List<PolicyState> policies,
+    @Nullable List<Condition> conditions)
+    implements ObservedStatus {
+
+  /** One policy on this member. */
+  public record PolicyState(
+      @JsonPropertyDescription("The policy's kind.") String kind,
+      @JsonPropertyDescription("The policy's name.") String name,
+      @JsonPropertyDescription("Synced, Waiting, Held or Failed.") String state) {}
+}

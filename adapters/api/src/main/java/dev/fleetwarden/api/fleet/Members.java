@@ -1,0 +1,75 @@
+package dev.fleetwarden.api.fleet;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.fleet.MemberName;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** From a MemberCluster to the domain's member. */
+public final class Members {
+  private Members() {}
+
+  public static MemberId idOf(MemberCluster resource) {
+    return new MemberId(Api.fleetOf(resource), new MemberName(resource.getMetadata().getName()));
+  }
+
+  /**
+   * Needs no spec, so that a file can label a context with a MemberCluster that names no Secret.
+   */
+  public static Member toMember(MemberCluster resource) {
+    var features = EnumSet.noneOf(Member.Feature.class);
+    BiConsumer<@Nullable Boolean, Member.Feature> enable =
+        (on, feature) -> {
+          if (Boolean.TRUE.equals(on)) {
+            features.add(feature);
+          }
+        };
+    var spec = resource.getSpec();
+    if (spec != null) {
+      enable.accept(spec.suspend(), Member.Feature.SUSPENDED);
+      enable.accept(spec.renewToken(), Member.Feature.RENEW_TOKEN);
+      enable.accept(spec.gateway(), Member.Feature.GATEWAY);
+      enable.accept(spec.dns(), Member.Feature.DNS);
+    }
+    return new Member(
+        idOf(resource),
+        Api.labelsOf(resource),
+        Optional.ofNullable(resource.getMetadata().getCreationTimestamp())
+            .map(Api::time)
+            .orElse(Instant.EPOCH),
+        features,
+        Optional.ofNullable(resource.getStatus())
+            .map(MemberClusterStatus::clusterID)
+            .map(ClusterId::new));
+  }
+
+  public static Optional<MemberClusterSpec.KubeconfigRef> kubeconfigRef(MemberCluster resource) {
+    return Optional.ofNullable(resource.getSpec()).map(MemberClusterSpec::kubeconfigSecretRef);
+  }
+
+  public static Optional<String> secretName(MemberCluster resource) {
+    return kubeconfigRef(resource).map(MemberClusterSpec.KubeconfigRef::name);
+  }
+
+  /** The policies that the member's status lists. */
+  public static Map<PolicyId, MemberClusterStatus.PolicyState> policies(MemberCluster resource) {
+    var fleet = Api.fleetOf(resource);
+    var policies = new TreeMap<PolicyId, MemberClusterStatus.PolicyState>();
+    Optional.ofNullable(resource.getStatus())
+        .map(MemberClusterStatus::policies)
+        .ifPresent(
+            all ->
+                all.forEach(
+                    each -> policies.put(new PolicyId(each.kind(), fleet, each.name()), each)));
+    return policies;
+  }
+}

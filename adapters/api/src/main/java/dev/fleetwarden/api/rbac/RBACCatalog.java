@@ -1,0 +1,45 @@
+package dev.fleetwarden.api.rbac;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.delivery.PolicyStatus;
+import dev.fleetwarden.api.delivery.PolicyStatuses;
+import dev.fleetwarden.api.fleet.Summarized;
+import dev.fleetwarden.application.fleet.FleetOverview;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Version;
+
+/** The RBACCatalog kind. */
+@Group(Api.GROUP)
+@Version(Api.VERSION)
+@Categories(Api.CATEGORY)
+@ShortNames("catalog")
+@JsonClassDescription("Roles and bindings that the selected members of the fleet are to have.")
+@AdditionalPrinterColumn(name = "Ready", jsonPath = Api.READY)
+@AdditionalPrinterColumn(name = "Reason", jsonPath = Api.REASON)
+@AdditionalPrinterColumn(
+    name = "Selected",
+    jsonPath = ".status.members.selected",
+    type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(
+    name = "Synced",
+    jsonPath = ".status.members.synced",
+    type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(
+    name = "Age",
+    jsonPath = ".metadata.creationTimestamp",
+    type = AdditionalPrinterColumn.Type.DATE)
+public final class RBACCatalog extends CustomResource<RBACCatalogSpec, PolicyStatus>
+    implements Namespaced, Summarized {
+  private static final long serialVersionUID = 1;
+
+  @Override
+  public void addTo(FleetOverview.Builder overview) {
+    overview.add(PolicyStatuses.row(this));
+  }
+}

@@ -1,0 +1,5 @@
+/** The RBACCatalog kind. */
+@NullMarked
+package dev.fleetwarden.api.rbac;
+
+import org.jspecify.annotations.NullMarked;

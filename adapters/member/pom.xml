@@ -1,0 +1,37 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.fleetwarden</groupId>
+    <artifactId>fleetwarden-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>fleetwarden-member</artifactId>
+  <description>Observes and writes members.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-kubeclient</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,126 @@
+package dev.fleetwarden.member.delivery;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Finds where a member serves a kind. A failed request throws: it never means "not served". */
+final class Discovery {
+  private static final Map<ResourceKind, ApiResource> ALWAYS_SERVED =
+      Map.of(
+          RbacKinds.CLUSTER_ROLE, new ApiResource(RbacKinds.GROUP, "v1", "clusterroles", false),
+          RbacKinds.CLUSTER_ROLE_BINDING,
+              new ApiResource(RbacKinds.GROUP, "v1", "clusterrolebindings", false),
+          RbacKinds.ROLE, new ApiResource(RbacKinds.GROUP, "v1", "roles", true),
+          RbacKinds.ROLE_BINDING, new ApiResource(RbacKinds.GROUP, "v1", "rolebindings", true));
+  private static final Set<String> BUILT_IN_GROUPS =
+      Set.of(RbacKinds.GROUP, "admissionregistration.k8s.io", "discovery.k8s.io");
+
+  private final KubeConnection connection;
+
+  /** For each group, its kinds at each version, best version first. */
+  private final Map<String, List<Served>> groups = new ConcurrentHashMap<>();
+
+  private final AtomicInteger epoch = new AtomicInteger();
+
+  private record Served(String kind, ApiResource resource) {}
+
+  Discovery(KubeConnection connection) {
+    this.connection = connection;
+  }
+
+  /** Whether a CRD could bring the kind while the server runs. */
+  static boolean mayBeCustom(ResourceKind kind) {
+    return kind.group().contains(".") && !BUILT_IN_GROUPS.contains(kind.group());
+  }
+
+  Optional<ApiResource> find(ResourceKind kind) {
+    var known = ALWAYS_SERVED.get(kind);
+    if (known != null) {
+      return Optional.of(known);
+    }
+    return group(kind.group()).stream()
+        .filter(served -> served.kind().equals(kind.kind()))
+        .map(Served::resource)
+        .filter(resource -> kind.version().isEmpty() || resource.version().equals(kind.version()))
+        .findFirst();
+  }
+
+  void forget() {
+    epoch.incrementAndGet();
+    groups.clear();
+  }
+
+  void forget(String group) {
+    epoch.incrementAndGet();
+    groups.remove(group);
+  }
+
+  /** One at a time, so that the kinds of a group share one answer. */
+  private synchronized List<Served> group(String group) {
+    var served = groups.get(group);
+    if (served == null) {
+      int asked = epoch.get();
+      served = versions(group).stream().flatMap(version -> kinds(group, version)).toList();
+      groups.put(group, served);
+      if (epoch.get() != asked) {
+        groups.remove(group);
+      }
+    }
+    return served;
+  }
+
+  private List<String> versions(String group) {
+    if (group.isEmpty()) {
+      return List.of("v1");
+    }
+    var versions =
+        read(List.of("apis", group))
+            .path("versions")
+            .valueStream()
+            .map(each -> each.path("version").asText())
+            .toList();
+    return io.fabric8.kubernetes.client.utils.KubernetesVersionPriority.sortByPriority(
+        versions, Function.identity());
+  }
+
+  private Stream<Served> kinds(String group, String version) {
+    return read(group.isEmpty() ? List.of("api", version) : List.of("apis", group, version))
+        .path("resources")
+        .valueStream()
+        .filter(each -> !each.path("name").asText().contains("/"))
+        .map(
+            each ->
+                new Served(
+                    each.path("kind").asText(),
+                    new ApiResource(
+                        group,
+                        version,
+                        each.path("name").asText(),
+                        each.path("namespaced").asBoolean())));
+  }
+
+  private JsonNode read(List<String> path) {
+    try {
+      return connection.send(ApiRequest.get(path));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 404) {
+        return Json.object();
+      }
+      throw e;
+    }
+  }
+}

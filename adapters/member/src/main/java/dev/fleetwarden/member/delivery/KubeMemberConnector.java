@@ -1,0 +1,37 @@
+package dev.fleetwarden.member.delivery;
+
+import dev.fleetwarden.application.delivery.MemberAccess;
+import dev.fleetwarden.application.delivery.MemberConnector;
+import dev.fleetwarden.application.delivery.MemberLink;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.kubeclient.ClusterAccess;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.MemberConnections;
+import java.util.function.BooleanSupplier;
+
+/** Links to members through their API servers. */
+public final class KubeMemberConnector implements MemberConnector {
+  private final MemberConnections connections;
+  private final BooleanSupplier mayWrite;
+
+  /** For a process that is the only writer and lends its connections to nobody. */
+  public KubeMemberConnector() {
+    this(new MemberConnections(), () -> true);
+  }
+
+  /** Each connection is lent through {@code connections} for as long as its link is open. */
+  public KubeMemberConnector(MemberConnections connections, BooleanSupplier mayWrite) {
+    this.connections = connections;
+    this.mayWrite = mayWrite;
+  }
+
+  @Override
+  public MemberLink connect(MemberId member, MemberAccess access, MemberLink.Listener listener) {
+    var connection = KubeConnection.open((ClusterAccess) access, mayWrite);
+    connections.put(member, connection);
+    var link =
+        new KubeMemberLink(connection, listener, () -> connections.remove(member, connection));
+    link.startHeartbeat();
+    return link;
+  }
+}

@@ -1,0 +1,238 @@
+package dev.fleetwarden.member.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fleetwarden.application.delivery.MemberLink;
+import dev.fleetwarden.application.delivery.WriteResult;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.delivery.Write;
+import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.KubernetesVersion;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.ListQuery;
+import dev.fleetwarden.kubeclient.ListWatch;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member. The watch on its namespaces is the heartbeat: while that stands the member is
+ * connected, and when it breaks all else that was observed is dropped, to be listed afresh.
+ */
+final class KubeMemberLink implements MemberLink {
+  private static final KubernetesVersion UNKNOWN = new KubernetesVersion("");
+  private static final ObjectKey KUBE_SYSTEM = ObjectKey.of(ResourceKind.NAMESPACE, "kube-system");
+
+  private final KubeConnection connection;
+  private final Listener listener;
+  private final Runnable onClose;
+  private final ObjectCache namespaces;
+  private volatile @Nullable Session session;
+  private volatile Failure outage = Failure.unreachable("not connected yet");
+  private @Nullable Heartbeat heartbeat;
+  private boolean closed;
+
+  KubeMemberLink(KubeConnection connection, Listener listener, Runnable onClose) {
+    this.connection = connection;
+    this.listener = listener;
+    this.onClose = onClose;
+    this.namespaces =
+        new ObjectCache(ResourceKind.NAMESPACE, ApiResource.NAMESPACES, listener::changed);
+  }
+
+  @Override
+  public Snapshot observe(Set<ResourceKind> kinds) {
+    var current = session;
+    var listings = new HashMap<ResourceKind, Listing>();
+    for (var kind : kinds) {
+      listings.put(
+          kind,
+          current == null
+              ? Listing.PENDING
+              : kind.equals(ResourceKind.NAMESPACE)
+                  ? namespaces.listing()
+                  : current.watch(kind).listing());
+    }
+    return new Snapshot(current == null ? UNKNOWN : current.version(), listings);
+  }
+
+  @Override
+  public WriteResult write(Write write) {
+    return send(write, false);
+  }
+
+  @Override
+  public Optional<Failure> rehearse(Write write) {
+    return send(write, true).failure();
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    if (heartbeat != null) {
+      heartbeat.stop();
+    }
+    endSession();
+    onClose.run();
+    // Closing a TLS socket may block on a member that hangs.
+    Thread.startVirtualThread(connection::close);
+  }
+
+  /** Asks afresh whether the member is there, unless that question is already open. */
+  synchronized void startHeartbeat() {
+    if (!closed && (heartbeat == null || heartbeat.beating)) {
+      if (heartbeat != null) {
+        heartbeat.stop();
+      }
+      heartbeat = new Heartbeat();
+      heartbeat.start();
+    }
+  }
+
+  private WriteResult send(Write write, boolean dryRun) {
+    var current = session;
+    var kind = write.key().kind();
+    var cache =
+        current == null
+            ? null
+            : kind.equals(ResourceKind.NAMESPACE) ? namespaces : current.watch(kind).cache();
+    if (cache == null) {
+      return new WriteResult.Failed(
+          current == null ? outage : new Failure.Stale(kind + " is not being watched"));
+    }
+    var request = WriteRequests.of(write, cache.resource());
+    try {
+      var answer = connection.send(dryRun ? WriteRequests.dryRun(request) : request);
+      var stored = WriteRequests.stored(write, answer);
+      if (!dryRun) {
+        cache.wrote(write, stored);
+      }
+      return new WriteResult.Done(stored);
+    } catch (KubernetesClientException e) {
+      var failure = ApiFailures.classify(e);
+      if (e.getCode() == 404
+          && failure instanceof Failure.Stale
+          && write instanceof Write.Delete
+          && !dryRun) {
+        cache.wrote(write, Optional.empty());
+        return new WriteResult.Done(Optional.empty());
+      }
+      if (e.getCode() == 401) {
+        // Open watches outlive the credential that opened them.
+        startHeartbeat();
+      }
+      return new WriteResult.Failed(failure);
+    }
+  }
+
+  private void endSession() {
+    var old = session;
+    session = null;
+    if (old != null) {
+      old.close();
+    }
+  }
+
+  private final class Heartbeat implements ListWatch.Listener<LiveObject> {
+    private volatile @Nullable ListWatch<LiveObject> watch;
+    private volatile boolean stopped;
+    private volatile boolean beating;
+
+    void start() {
+      var query = ListQuery.of(ApiResource.NAMESPACES).metadataOnly();
+      watch =
+          ListWatch.start(
+              connection,
+              query,
+              object -> ObjectCodec.decode(ResourceKind.NAMESPACE, object),
+              this);
+    }
+
+    void stop() {
+      stopped = true;
+      requireNonNull(watch).close();
+    }
+
+    @Override
+    public void listed(List<LiveObject> items, String resourceVersion) {
+      if (!stopped) {
+        namespaces.listed(items, resourceVersion);
+        greet();
+      }
+    }
+
+    @Override
+    public void changed(LiveObject item, String resourceVersion) {
+      namespaces.changed(item, resourceVersion);
+    }
+
+    @Override
+    public void deleted(LiveObject item, String resourceVersion) {
+      namespaces.deleted(item, resourceVersion);
+    }
+
+    /** Behind a load balancer, that is the only sign of a restart or an upgrade. */
+    @Override
+    public void reopened() {
+      greet();
+    }
+
+    @Override
+    public void interrupted(KubernetesClientException cause) {
+      var message = ApiFailures.message(cause);
+      synchronized (KubeMemberLink.this) {
+        if (stopped) {
+          return;
+        }
+        beating = false;
+        outage = Failure.unreachable(message);
+        endSession();
+      }
+      boolean refused = cause.getCode() == 401 || cause.getCode() == 403;
+      listener.answered(
+          new Connection.Down(
+              refused ? Connection.Cause.UNAUTHORIZED : Connection.Cause.UNREACHABLE,
+              connection.access().server() + ": " + message));
+    }
+
+    private void greet() {
+      var cluster =
+          namespaces
+              .find(KUBE_SYSTEM)
+              .map(namespace -> new ClusterId(namespace.revision().uid()))
+              .orElseThrow(
+                  () ->
+                      new KubernetesClientException(
+                          "the cluster has no kube-system namespace yet"));
+      var version =
+          new KubernetesVersion(
+              connection.send(ApiRequest.get(List.of("version"))).path("gitVersion").asText());
+      synchronized (KubeMemberLink.this) {
+        if (stopped) {
+          return;
+        }
+        beating = true;
+        var current = session;
+        if (current != null && current.version().equals(version)) {
+          current.rediscover();
+        } else {
+          endSession();
+          session = new Session(connection, version, listener::changed);
+        }
+      }
+      listener.answered(new Connection.Connected(connection.access().server(), cluster, version));
+    }
+  }
+}

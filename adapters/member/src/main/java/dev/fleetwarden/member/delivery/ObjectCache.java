@@ -1,0 +1,160 @@
+package dev.fleetwarden.member.delivery;
+
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Write;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.ListWatch;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The objects of one kind, as a watch and the answers to our own writes tell them. */
+class ObjectCache implements ListWatch.Listener<LiveObject> {
+  private final ResourceKind kind;
+  private final ApiResource resource;
+  private final Consumer<ResourceKind> onChange;
+  private final Map<ObjectKey, LiveObject> objects = new HashMap<>();
+
+  /** UIDs of objects that we deleted, until the watch has caught up. */
+  private final Set<String> buried = new HashSet<>();
+
+  /** Null when it must be made again from {@link #objects}. */
+  private @Nullable Listing listing = Listing.PENDING;
+
+  private long seen;
+
+  ObjectCache(ResourceKind kind, ApiResource resource, Consumer<ResourceKind> onChange) {
+    this.kind = kind;
+    this.resource = resource;
+    this.onChange = onChange;
+  }
+
+  static Failure unreadable(String doing, KubernetesClientException cause) {
+    var failure = ApiFailures.classify(cause);
+    var reason = failure instanceof Failure.Stale ? Failure.Reason.UNREACHABLE : failure.reason();
+    return new Failure.Retriable(reason, "cannot " + doing + ": " + failure.message());
+  }
+
+  ApiResource resource() {
+    return resource;
+  }
+
+  synchronized Listing listing() {
+    if (listing == null) {
+      listing = new Listing.Complete(resource.version(), resource.namespaced(), objects);
+    }
+    return listing;
+  }
+
+  synchronized Optional<LiveObject> find(ObjectKey key) {
+    return Optional.ofNullable(objects.get(key));
+  }
+
+  /** Takes in a write's result, so that the next plan does not repeat the write. */
+  void wrote(Write write, Optional<LiveObject> stored) {
+    update(
+        () -> {
+          if (stored.isPresent()) {
+            // A watch that has passed this version may also have seen the object deleted.
+            return number(stored.get().revision().resourceVersion()) > seen
+                && putIfNewer(stored.get());
+          }
+          var known = objects.get(write.key());
+          if (known == null
+              || !(write instanceof Write.Delete delete)
+              || !known.revision().uid().equals(delete.basis().revision().uid())) {
+            return false;
+          }
+          buried.add(known.revision().uid());
+          return objects.remove(write.key()) != null;
+        });
+  }
+
+  @Override
+  public void listed(List<LiveObject> items, String resourceVersion) {
+    update(
+        () -> {
+          objects.clear();
+          buried.clear();
+          items.forEach(item -> objects.put(item.key(), item));
+          seen = number(resourceVersion);
+          listing = null;
+          return true;
+        });
+  }
+
+  @Override
+  public void changed(LiveObject item, String resourceVersion) {
+    update(
+        () -> {
+          seen = number(resourceVersion);
+          return !buried.contains(item.revision().uid()) && putIfNewer(item);
+        });
+  }
+
+  @Override
+  public void deleted(LiveObject item, String resourceVersion) {
+    update(
+        () -> {
+          seen = number(resourceVersion);
+          buried.remove(item.revision().uid());
+          var known = objects.get(item.key());
+          return known != null
+              && number(known.revision().resourceVersion()) <= seen
+              && objects.remove(item.key()) != null;
+        });
+  }
+
+  @Override
+  public void interrupted(KubernetesClientException cause) {
+    var unreadable = new Listing.Unreadable(unreadable("list " + resource.qualifiedName(), cause));
+    synchronized (this) {
+      listing = unreadable;
+    }
+    onChange.accept(kind);
+  }
+
+  private void update(BooleanSupplier change) {
+    boolean news;
+    synchronized (this) {
+      news = change.getAsBoolean();
+      if (news && listing instanceof Listing.Complete) {
+        listing = null;
+      }
+    }
+    if (news) {
+      onChange.accept(kind);
+    }
+  }
+
+  private boolean putIfNewer(LiveObject object) {
+    var known = objects.get(object.key());
+    long version = number(object.revision().resourceVersion());
+    if (known != null && version != 0 && version <= number(known.revision().resourceVersion())) {
+      return false;
+    }
+    objects.put(object.key(), object);
+    return true;
+  }
+
+  /** Zero for a version that cannot be ordered, which leaves the watch alone to be believed. */
+  private static long number(String resourceVersion) {
+    try {
+      return Long.parseLong(resourceVersion);
+    } catch (NumberFormatException _) {
+      return 0;
+    }
+  }
+}

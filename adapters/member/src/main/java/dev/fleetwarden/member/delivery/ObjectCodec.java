@@ -1,0 +1,77 @@
+package dev.fleetwarden.member.delivery;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import dev.fleetwarden.api.Trees;
+import dev.fleetwarden.domain.delivery.Content;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.Manifest;
+import dev.fleetwarden.domain.delivery.Metadata;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Revision;
+import dev.fleetwarden.domain.fleet.Labels;
+import dev.fleetwarden.domain.rbac.BindingContent;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import dev.fleetwarden.domain.rbac.RoleContent;
+import dev.fleetwarden.kubeclient.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Between a member's JSON and the domain's objects. */
+final class ObjectCodec {
+  // Members hold much the same objects, so a fleet needs each name, mark and content only once.
+  private static final Interner<ObjectKey> KEYS = Interners.newWeakInterner();
+  private static final Interner<Metadata> METADATA = Interners.newWeakInterner();
+  private static final Interner<Content> CONTENTS = Interners.newWeakInterner();
+
+  private ObjectCodec() {}
+
+  static LiveObject decode(ResourceKind kind, ObjectNode object) {
+    var metadata = object.path("metadata");
+    return new LiveObject(
+        KEYS.intern(
+            new ObjectKey(
+                kind, metadata.path("namespace").asText(), metadata.path("name").asText())),
+        new Revision(metadata.path("uid").asText(), metadata.path("resourceVersion").asText()),
+        METADATA.intern(
+            new Metadata(
+                new Labels(strings(metadata.path("labels"))),
+                strings(metadata.path("annotations")),
+                !metadata.path("ownerReferences").isEmpty(),
+                metadata.hasNonNull("deletionTimestamp"))),
+        CONTENTS.intern(content(kind, object)));
+  }
+
+  /** The top-level fields that say what the content says. */
+  static ObjectNode fields(Content content) {
+    return switch (content) {
+      case RoleContent role -> RbacCodec.fields(role);
+      case BindingContent binding -> RbacCodec.fields(binding);
+      case Manifest manifest -> Trees.json(manifest.fields());
+      default -> Json.object();
+    };
+  }
+
+  private static Content content(ResourceKind kind, ObjectNode object) {
+    if (kind.equals(ResourceKind.NAMESPACE)) {
+      return new Content.None();
+    }
+    if (RbacKinds.ROLES.contains(kind)) {
+      return RbacCodec.role(object);
+    }
+    if (RbacKinds.BINDINGS.contains(kind)) {
+      return RbacCodec.binding(object);
+    }
+    return new Manifest(Trees.mapping(object.remove(List.of("apiVersion", "kind", "metadata"))));
+  }
+
+  private static Map<String, String> strings(JsonNode object) {
+    var strings = new HashMap<String, String>();
+    object.properties().forEach(field -> strings.put(field.getKey(), field.getValue().asText()));
+    return strings;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.fleetwarden.member.delivery;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.api.rbac.RbacMapper;
+import dev.fleetwarden.api.rbac.RuleSpec;
+import dev.fleetwarden.api.rbac.SubjectSpec;
+import dev.fleetwarden.domain.rbac.BindingContent;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import dev.fleetwarden.domain.rbac.RoleContent;
+import dev.fleetwarden.domain.rbac.RoleRef;
+import dev.fleetwarden.kubeclient.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** The content of roles and bindings, between JSON and the domain. */
+final class RbacCodec {
+  private static final RbacMapper MAPPER = RbacMapper.create();
+  private static final ObjectReader RULE = reader(RuleSpec.class);
+  private static final ObjectReader SUBJECT = reader(SubjectSpec.class);
+
+  private RbacCodec() {}
+
+  static RoleContent role(JsonNode object) {
+    var rules =
+        object
+            .path("rules")
+            .valueStream()
+            .map(rule -> MAPPER.toDomain(RbacCodec.<RuleSpec>read(RULE, rule)));
+    return new RoleContent(rules.toList(), object.hasNonNull("aggregationRule"));
+  }
+
+  static BindingContent binding(JsonNode object) {
+    var role = object.path("roleRef");
+    var subjects =
+        object
+            .path("subjects")
+            .valueStream()
+            .map(subject -> MAPPER.toDomain(RbacCodec.<SubjectSpec>read(SUBJECT, subject)));
+    return new BindingContent(
+        new RoleRef(role.path("kind").asText().equals("Role"), role.path("name").asText()),
+        subjects.toList());
+  }
+
+  static ObjectNode fields(RoleContent role) {
+    var fields = Json.object();
+    var rules = fields.putArray("rules");
+    role.rules().forEach(rule -> rules.addPOJO(MAPPER.toSpec(rule)));
+    if (role.aggregated()) {
+      // Never sent: it only tells an update that there is a field to remove.
+      fields.putObject("aggregationRule");
+    }
+    return fields;
+  }
+
+  static ObjectNode fields(BindingContent binding) {
+    var fields = Json.object();
+    fields
+        .putObject("roleRef")
+        .put("apiGroup", RbacKinds.GROUP)
+        .put("kind", binding.role().kind().kind())
+        .put("name", binding.role().name());
+    var subjects = fields.putArray("subjects");
+    binding.subjects().forEach(subject -> subjects.addPOJO(MAPPER.toSpec(subject)));
+    return fields;
+  }
+
+  private static ObjectReader reader(Class<?> type) {
+    return Json.MAPPER.readerFor(type).without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+  }
+
+  private static <T> T read(ObjectReader reader, JsonNode node) {
+    try {
+      return reader.readValue(node);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.fleetwarden.member.delivery;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.domain.delivery.Content;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.Manifest;
+import dev.fleetwarden.domain.delivery.Write;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Json;
+import java.util.Optional;
+
+/** The request for each kind of write, and what its answer says is stored. */
+final class WriteRequests {
+  private WriteRequests() {}
+
+  static ApiRequest of(Write write, ApiResource resource) {
+    var key = write.key();
+    return switch (write) {
+      // A POST costs the server half of what a server-side apply does, and never overwrites.
+      case Write.Create create ->
+          strict(
+              ApiRequest.post(resource.collection(key.namespace()), object(create, resource)),
+              create.content());
+      case Write.Update update ->
+          strict(
+              ApiRequest.jsonPatch(resource.object(key.namespace(), key.name()), patch(update)),
+              update.content());
+      case Write.Delete delete -> {
+        var options = Json.object();
+        var revision = delete.basis().revision();
+        options
+            .putObject("preconditions")
+            .put("uid", revision.uid())
+            .put("resourceVersion", revision.resourceVersion());
+        yield ApiRequest.of(
+            "DELETE", resource.object(key.namespace(), key.name()), "application/json", options);
+      }
+    };
+  }
+
+  static ApiRequest dryRun(ApiRequest request) {
+    // A deletion that has options reads them from its body alone.
+    if (request.method().equals("DELETE") && request.body() instanceof ObjectNode options) {
+      options.putArray("dryRun").add("All");
+    }
+    return request.with("dryRun", "All");
+  }
+
+  static Optional<LiveObject> stored(Write write, JsonNode answer) {
+    boolean gone =
+        write instanceof Write.Delete && answer.path("metadata").path("finalizers").isEmpty();
+    return !gone && answer instanceof ObjectNode object
+        ? Optional.of(ObjectCodec.decode(write.key().kind(), object))
+        : Optional.empty();
+  }
+
+  /** A field that the member's version does not know must fail, and not be dropped. */
+  private static ApiRequest strict(ApiRequest request, Content content) {
+    return content instanceof Manifest ? request.with("fieldValidation", "Strict") : request;
+  }
+
+  private static ObjectNode object(Write.Create create, ApiResource resource) {
+    var object =
+        Json.object()
+            .put("apiVersion", resource.apiVersion())
+            .put("kind", create.key().kind().kind());
+    object
+        .putObject("metadata")
+        .put("name", create.key().name())
+        .putPOJO("labels", create.metadata().labels().entries())
+        .putPOJO("annotations", create.metadata().annotations());
+    return object.setAll(ObjectCodec.fields(create.content()));
+  }
+
+  /**
+   * Replaces whole fields, so that what others added to them goes, and leaves finalizers and owners
+   * be.
+   */
+  private static ArrayNode patch(Write.Update update) {
+    var basis = update.basis();
+    var patch = JsonNodeFactory.instance.arrayNode();
+    operation(patch, "replace", "/metadata/resourceVersion")
+        .put("value", basis.revision().resourceVersion());
+    operation(patch, "add", "/metadata/labels")
+        .putPOJO("value", update.metadata().labels().entries());
+    operation(patch, "add", "/metadata/annotations")
+        .putPOJO("value", update.metadata().annotations());
+    if (!update.content().equals(basis.content())) {
+      var wanted = ObjectCodec.fields(update.content());
+      wanted
+          .properties()
+          .forEach(
+              field ->
+                  operation(patch, "add", pointer(field.getKey())).set("value", field.getValue()));
+      ObjectCodec.fields(basis.content())
+          .fieldNames()
+          .forEachRemaining(
+              name -> {
+                // Unlike "remove", this cannot fail ahead of the version check if the field has
+                // gone already.
+                if (!wanted.has(name) && !name.equals("status")) {
+                  operation(patch, "add", pointer(name)).putNull("value");
+                  operation(patch, "remove", pointer(name));
+                }
+              });
+    }
+    return patch;
+  }
+
+  private static ObjectNode operation(ArrayNode patch, String op, String path) {
+    return patch.addObject().put("op", op).put("path", path);
+  }
+
+  private static String pointer(String field) {
+    return "/" + field.replace("~", "~0").replace("/", "~1");
+  }
+}
