@@ -2,6 +2,7 @@ package dev.fleetwarden.web.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.ByteBuffer;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
@@ -9,7 +10,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 
 /** A whole answer, held in memory. */
-public final class Reply {
+public final class Reply implements Answer {
   private final int status;
   private final byte[] body;
   private final HttpFields.Mutable headers = HttpFields.build();
@@ -27,13 +28,30 @@ public final class Reply {
     return of(status, "text/plain; charset=utf-8", text.getBytes(UTF_8));
   }
 
+  public static Reply json(int status, JsonNode body) {
+    return json(status, body.toString());
+  }
+
+  public static Reply json(int status, String body) {
+    return of(status, "application/json", body.getBytes(UTF_8));
+  }
+
+  /** 302, the one redirect that {@code oc} follows. */
+  public static Reply redirect(String location) {
+    return text(302, "").with("Location", location);
+  }
+
   /** Adds a header. */
   public Reply with(String name, String value) {
     headers.add(name, value);
     return this;
   }
 
+  @Override
   public void send(Response response, Callback callback) {
+    if (!headers.contains(HttpHeader.CACHE_CONTROL)) {
+      headers.put(HttpHeader.CACHE_CONTROL, "no-store");
+    }
     response.setStatus(status);
     response.getHeaders().add(headers).put("X-Content-Type-Options", "nosniff");
     response.write(true, ByteBuffer.wrap(body), callback);

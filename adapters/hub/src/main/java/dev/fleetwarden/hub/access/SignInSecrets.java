@@ -1,0 +1,139 @@
+package dev.fleetwarden.hub.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fleetwarden.domain.access.CodeGrant;
+import dev.fleetwarden.domain.access.OAuthClient;
+import dev.fleetwarden.domain.access.Person;
+import dev.fleetwarden.domain.access.Pkce;
+import dev.fleetwarden.domain.access.Provider;
+import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.domain.access.SignInRequest;
+import dev.fleetwarden.domain.access.TokenName;
+import dev.fleetwarden.domain.access.Voucher;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * How sign-ins and codes are stored. Running sign-ins outlive an upgrade, so keys are only added.
+ */
+final class SignInSecrets {
+  static final String SESSION = "fleetwarden.dev/session";
+  static final String CODE = "fleetwarden.dev/authorization-code";
+  private static final Logger LOG = LoggerFactory.getLogger(SignInSecrets.class);
+
+  private SignInSecrets() {}
+
+  static String sessionName(TokenName name) {
+    return "session-" + name.hex();
+  }
+
+  static String codeName(TokenName name) {
+    return "code-" + name.hex();
+  }
+
+  static Secret write(Session session) {
+    var fields = fields(session.name(), session.voucher(), session.expiresAt());
+    fields.put("code", session.code().value());
+    fields.put("recheckClaimedUntil", session.recheckClaimedUntil().toString());
+    return secret(SESSION, sessionName(session.name()), fields);
+  }
+
+  static Secret write(CodeGrant grant) {
+    var fields = fields(grant.name(), grant.voucher(), grant.expiresAt());
+    fields.put("client", grant.request().client().id());
+    fields.put("redirect", grant.request().redirect());
+    fields.put("challenge", grant.request().proof().challenge());
+    return secret(CODE, codeName(grant.name()), fields);
+  }
+
+  static Optional<Session> session(Secret secret) {
+    return read(
+            secret,
+            SESSION,
+            field ->
+                new Session(
+                    new TokenName(field.apply("name")),
+                    new TokenName(field.apply("code")),
+                    voucher(field),
+                    Instant.parse(field.apply("expiresAt")),
+                    Instant.parse(field.apply("recheckClaimedUntil"))))
+        .filter(session -> sessionName(session.name()).equals(secret.getMetadata().getName()));
+  }
+
+  static Optional<CodeGrant> code(Secret secret) {
+    return read(
+        secret,
+        CODE,
+        field ->
+            new CodeGrant(
+                new TokenName(field.apply("name")),
+                new SignInRequest(
+                    OAuthClient.withId(field.apply("client")).orElseThrow(),
+                    field.apply("redirect"),
+                    new Pkce(field.apply("challenge"))),
+                voucher(field),
+                Instant.parse(field.apply("expiresAt"))));
+  }
+
+  private static Map<String, String> fields(TokenName name, Voucher voucher, Instant expiresAt) {
+    var fields = new HashMap<String, String>();
+    fields.put("name", name.value());
+    fields.put("user", voucher.person().name());
+    fields.put("groups", String.join("\n", voucher.person().groups()));
+    fields.put("provider", voucher.provider().id());
+    fields.put("evidence", voucher.sealedEvidence());
+    fields.put("checkedAt", voucher.given().toString());
+    fields.put("expiresAt", expiresAt.toString());
+    return fields;
+  }
+
+  private static Voucher voucher(UnaryOperator<String> field) {
+    return new Voucher(
+        new Person(field.apply("user"), field.apply("groups").lines().collect(Collectors.toSet())),
+        Provider.valueOf(field.apply("provider").toUpperCase(Locale.ROOT)),
+        field.apply("evidence"),
+        Instant.parse(field.apply("checkedAt")));
+  }
+
+  private static Secret secret(String type, String name, Map<String, String> fields) {
+    fields.replaceAll((_, text) -> Base64.getEncoder().encodeToString(text.getBytes(UTF_8)));
+    return new SecretBuilder()
+        .withType(type)
+        .withNewMetadata()
+        .withName(name)
+        .addToLabels("app.kubernetes.io/managed-by", "fleetwarden")
+        .endMetadata()
+        .withData(fields)
+        .build();
+  }
+
+  /** A Secret that is damaged, or on its way out, signs nobody in. */
+  private static <T> Optional<T> read(
+      Secret secret, String type, Function<UnaryOperator<String>, T> reader) {
+    if (!type.equals(secret.getType()) || secret.isMarkedForDeletion()) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(
+          reader.apply(
+              key ->
+                  new String(
+                      Base64.getDecoder().decode(secret.getData().getOrDefault(key, "")), UTF_8)));
+    } catch (RuntimeException _) {
+      LOG.warn("The Secret {} is damaged, and is ignored", secret.getMetadata().getName());
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.fleetwarden.web.gateway;
+
+import dev.fleetwarden.application.access.Gatekeeper;
+import dev.fleetwarden.application.access.Passage;
+import dev.fleetwarden.domain.access.GatewayPath;
+import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.web.http.Answer;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Refusal;
+import dev.fleetwarden.web.http.Reply;
+import dev.fleetwarden.web.http.Section;
+import dev.fleetwarden.web.oauth.ServerMetadata;
+
+/** Serves {@code /clusters/<fleet>/<member>}. It knows bearer tokens only, never cookies. */
+public final class Gateway implements Section {
+  private final PublicUrl hub;
+  private final Gatekeeper gatekeeper;
+  private final OpenShiftApi openShift;
+  private final MemberRelay relay;
+
+  public Gateway(PublicUrl hub, Gatekeeper gatekeeper, OpenShiftApi openShift, MemberRelay relay) {
+    this.hub = hub;
+    this.gatekeeper = gatekeeper;
+    this.openShift = openShift;
+    this.relay = relay;
+  }
+
+  @Override
+  public boolean covers(String path) {
+    return path.startsWith(GatewayPath.ROOT + "/");
+  }
+
+  @Override
+  public Answer answer(Call call) {
+    var path =
+        GatewayPath.parse(call.path())
+            .orElseThrow(
+                () -> new Refusal(400, "Expected /clusters/FLEET/MEMBER and then a plain path"));
+    if (path.rest().equals(ServerMetadata.PATH)) {
+      return sandboxed(ServerMetadata.of(hub));
+    }
+    var token = call.bearerToken().orElseThrow(() -> notSignedIn(hub));
+    return switch (gatekeeper.admit(token, path.member())) {
+      case Passage.NotSignedIn _ -> throw notSignedIn(hub);
+      case Passage.NoSuchMember _ ->
+          throw new Refusal(404, "No member " + path.member() + " is open to the gateway");
+      case Passage.Open(var person) -> {
+        var visit = new MemberCall(call, path, token, person);
+        yield sandboxed(
+            openShift
+                .answer(visit)
+                .orElseGet(
+                    () ->
+                        relay.forward(
+                            visit, () -> gatekeeper.stillAdmits(token, path.member(), person))));
+      }
+    };
+  }
+
+  @Override
+  public Reply refuse(Call call, Refusal refusal) {
+    return ApiStatus.of(refusal).with(Headers.POLICY, Headers.SANDBOX);
+  }
+
+  static Refusal notSignedIn(PublicUrl hub) {
+    return new Refusal(401, "Unauthorized: sign in with fleetwarden login " + hub);
+  }
+
+  /** A member is untrusted, and shares the console's origin. */
+  private static Answer sandboxed(Answer answer) {
+    return (response, callback) -> {
+      response
+          .getHeaders()
+          .put(Headers.POLICY, Headers.SANDBOX)
+          .put("X-Content-Type-Options", "nosniff");
+      answer.send(response, callback);
+    };
+  }
+}

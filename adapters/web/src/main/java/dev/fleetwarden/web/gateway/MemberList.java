@@ -1,0 +1,58 @@
+package dev.fleetwarden.web.gateway;
+
+import dev.fleetwarden.application.access.Authenticator;
+import dev.fleetwarden.application.access.MyAccess;
+import dev.fleetwarden.domain.access.GatewayPath;
+import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Refusal;
+import dev.fleetwarden.web.http.Reply;
+import dev.fleetwarden.web.http.Section;
+
+/** Serves {@code /clusters}: who the caller is, and which members they may use. */
+public final class MemberList implements Section {
+  private final PublicUrl hub;
+  private final Authenticator authenticator;
+  private final MyAccess access;
+
+  public MemberList(PublicUrl hub, Authenticator authenticator, MyAccess access) {
+    this.hub = hub;
+    this.authenticator = authenticator;
+    this.access = access;
+  }
+
+  @Override
+  public boolean covers(String path) {
+    return path.equals(GatewayPath.ROOT);
+  }
+
+  @Override
+  public Reply answer(Call call) {
+    var session =
+        call.only("GET")
+            .bearerToken()
+            .flatMap(authenticator::authenticate)
+            .orElseThrow(() -> Gateway.notSignedIn(hub));
+    var summary = access.of(session.person());
+    var body =
+        Json.object()
+            .put("user", session.person().name())
+            .put("expiresAt", session.expiresAt().toString())
+            .put("unanswered", summary.unanswered());
+    var members = body.putArray("members");
+    for (var each : summary.members()) {
+      members
+          .addObject()
+          .put("fleet", each.member().fleet().value())
+          .put("name", each.member().name().value())
+          .put("server", hub.of(each.member()));
+    }
+    return Reply.json(200, body);
+  }
+
+  @Override
+  public Reply refuse(Call call, Refusal refusal) {
+    return ApiStatus.of(refusal);
+  }
+}

@@ -1,0 +1,162 @@
+package dev.fleetwarden.web.gateway;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetwarden.application.access.OpenStreams;
+import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.MemberConnections;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Refusal;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import okhttp3.ConnectionPool;
+import okhttp3.Dispatcher;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okio.BufferedSink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries requests to members with each one's own client, and so its trust, proxy and credential.
+ * The connections are separate, so that users' traffic never stands in the way of a revocation.
+ */
+public final class MemberRelay implements AutoCloseable {
+  /** The API server's own limit. */
+  private static final int BODY_LIMIT = 3 << 20;
+
+  private static final Set<String> READS = Set.of("GET", "HEAD", "OPTIONS");
+  private static final Set<String> WRITES = Set.of("POST", "PUT", "PATCH", "DELETE");
+
+  /** Not h2c: a tunnel that spoke HTTP would carry requests that name no user. */
+  private static final Set<String> UPGRADES = Set.of("websocket", "spdy/3.1");
+
+  private final MemberConnections connections;
+  private final OpenStreams streams;
+  private final ConnectionPool pool = new ConnectionPool(1024, 1, TimeUnit.MINUTES);
+  private final Dispatcher dispatcher = new Dispatcher();
+
+  public MemberRelay(MemberConnections connections, OpenStreams streams) {
+    this.connections = connections;
+    this.streams = streams;
+  }
+
+  Exchange forward(MemberCall visit, BooleanSupplier stillAllowed) {
+    var headers = Headers.toMember(visit);
+    var upgrade = visit.call().header("Upgrade");
+    if (upgrade.isPresent()) {
+      if (!UPGRADES.contains(upgrade.get().toLowerCase(Locale.ROOT))) {
+        throw new Refusal(400, "Only WebSocket and SPDY/3.1 upgrades are passed on");
+      }
+      headers.set("Connection", "Upgrade").set("Upgrade", upgrade.get());
+    }
+    var member = connection(visit.member());
+    return new Exchange(
+        visit,
+        prepare(member, visit, headers.build()),
+        member.access().endpoint().url(),
+        streams,
+        stillAllowed);
+  }
+
+  /** The member's JSON answer to a GET, unless that is anything but a success. */
+  Optional<JsonNode> fetch(MemberCall visit) {
+    var headers = Headers.toMember(visit).removeAll("Accept-Encoding").removeAll("If-None-Match");
+    var call = prepare(connection(visit.member()), visit, headers.build());
+    call.timeout().timeout(30, TimeUnit.SECONDS);
+    try (var response = call.execute()) {
+      return response.code() == 200
+          ? Optional.of(Json.MAPPER.readTree(response.peekBody(16 << 20).bytes()))
+          : Optional.empty();
+    } catch (IOException _) {
+      return Optional.empty();
+    }
+  }
+
+  private KubeConnection connection(MemberId member) {
+    return connections
+        .find(member)
+        .orElseThrow(() -> new Unavailable("The hub is not connected to " + member));
+  }
+
+  private okhttp3.Call prepare(KubeConnection member, MemberCall visit, okhttp3.Headers headers) {
+    var url =
+        HttpUrl.get(member.access().server() + visit.path().rest())
+            .newBuilder()
+            .encodedQuery(visit.call().rawQuery().orElse(null))
+            .build();
+    var request =
+        new Request.Builder()
+            .url(url)
+            .headers(headers)
+            .method(visit.call().method(), body(visit.call()))
+            .build();
+    return client(member, headers.get("Upgrade") != null).newCall(request);
+  }
+
+  private OkHttpClient client(KubeConnection member, boolean upgrading) {
+    var client =
+        member
+            .http()
+            .newBuilder()
+            .connectionPool(pool)
+            .dispatcher(dispatcher)
+            .retryOnConnectionFailure(true);
+    return (upgrading ? client.protocols(List.of(Protocol.HTTP_1_1)) : client).build();
+  }
+
+  private static @Nullable RequestBody body(Call call) {
+    if (READS.contains(call.method())) {
+      return null;
+    }
+    if (!WRITES.contains(call.method())) {
+      throw new Refusal(405, "That method is not passed on");
+    }
+    return new SentOnce(call.body(BODY_LIMIT));
+  }
+
+  @Override
+  public void close() {
+    dispatcher.cancelAll();
+    pool.evictAll();
+  }
+
+  /** A write that may have arrived is never sent again. */
+  private static final class SentOnce extends RequestBody {
+    private final byte[] bytes;
+
+    SentOnce(byte[] bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public @Nullable MediaType contentType() {
+      return null;
+    }
+
+    @Override
+    public long contentLength() {
+      return bytes.length;
+    }
+
+    @Override
+    public boolean isOneShot() {
+      return true;
+    }
+
+    @Override
+    public void writeTo(BufferedSink sink) throws IOException {
+      sink.write(bytes);
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package dev.fleetwarden.web.gateway;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.application.access.RightsCache;
+import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.domain.access.Question;
+import dev.fleetwarden.domain.rbac.Subject;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.web.http.Answer;
+import dev.fleetwarden.web.http.Refusal;
+import dev.fleetwarden.web.http.Reply;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** The calls that {@code oc} makes and that a stock member does not serve. */
+public final class OpenShiftApi {
+  private static final String USER = "/apis/user.openshift.io/v1/users/~";
+  private static final Pattern TOKEN =
+      Pattern.compile("/apis/oauth\\.openshift\\.io/v1/(?:user)?oauthaccesstokens/([^/]+)");
+  private static final String AUTHORIZATION = "authorization.openshift.io/v1";
+  private static final Pattern WHO_CAN =
+      Pattern.compile(
+          "/apis/authorization\\.openshift\\.io/v1/(?:namespaces/([^/]+)/local)?resourceaccessreviews");
+  private static final int REVIEW_LIMIT = 64 << 10;
+
+  private final RightsCache rights;
+  private final SignOut signOut;
+  private final Projects projects;
+
+  public OpenShiftApi(RightsCache rights, SignOut signOut, MemberRelay relay) {
+    this.rights = rights;
+    this.signOut = signOut;
+    projects = new Projects(rights, relay);
+  }
+
+  /** Nothing if the call is the member's to answer. */
+  Optional<Answer> answer(MemberCall visit) {
+    return visit.path().rest().contains(".openshift.io/") ? own(visit) : projects.announce(visit);
+  }
+
+  private Optional<Answer> own(MemberCall visit) {
+    var path = visit.path().rest().replace("%7E", "~");
+    if (path.equals(USER)) {
+      return Optional.of(user(visit));
+    }
+    var token = TOKEN.matcher(path);
+    if (token.matches()) {
+      return Optional.of(logOut(visit, token.group(1)));
+    }
+    var whoCan = WHO_CAN.matcher(path);
+    if (whoCan.matches()) {
+      return Optional.of(whoCan(visit, requireNonNullElse(whoCan.group(1), "")));
+    }
+    if (path.equals("/apis/" + AUTHORIZATION + "/subjectaccessreviews")) {
+      return Optional.of(mayRequestProjects(visit));
+    }
+    return projects.answer(visit);
+  }
+
+  static ObjectNode object(String apiVersion, String kind) {
+    return Json.object().put("apiVersion", apiVersion).put("kind", kind);
+  }
+
+  private static Reply user(MemberCall visit) {
+    visit.call().only("GET");
+    var user = object("user.openshift.io/v1", "User");
+    user.putObject("metadata").put("name", visit.person().name());
+    visit.person().groups().forEach(user.putArray("groups")::add);
+    return Reply.json(200, user);
+  }
+
+  private Reply logOut(MemberCall visit, String name) {
+    visit.call().only("DELETE");
+    if (!name.equals(visit.token().name().value())) {
+      throw new Refusal(403, "A token can only end itself");
+    }
+    signOut.end(visit.token());
+    return ApiStatus.success();
+  }
+
+  /** {@code oc login} asks this of a user with no project, and saves nothing without an answer. */
+  private static Reply mayRequestProjects(MemberCall visit) {
+    if (!review(visit).path("resource").asText().equals("projectrequests")) {
+      throw new Refusal(400, "Ask authorization.k8s.io instead, as kubectl auth can-i does");
+    }
+    return Reply.json(
+        201, object(AUTHORIZATION, "SubjectAccessReviewResponse").put("allowed", false));
+  }
+
+  private Reply whoCan(MemberCall visit, String namespace) {
+    var question = question(review(visit), namespace);
+    var entitlements =
+        rights
+            .require(visit.member())
+            .whoCan(question, visit.person())
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        403,
+                        "Asking who can takes the right to create "
+                            + (namespace.isEmpty() ? "" : "local")
+                            + "subjectaccessreviews.authorization.k8s.io"));
+    boolean named = question instanceof Question.OnResource asked && asked.name().isPresent();
+    var users = new TreeSet<String>();
+    var groups = new TreeSet<String>();
+    for (var each : entitlements) {
+      // The answer has no place to say "on these objects only".
+      if (named || each.resourceNames().isEmpty()) {
+        (each.subject().kind() == Subject.Kind.GROUP ? groups : users).add(nameOf(each.subject()));
+      }
+    }
+    var answer = object(AUTHORIZATION, "ResourceAccessReviewResponse").put("namespace", namespace);
+    users.forEach(answer.putArray("users")::add);
+    groups.forEach(answer.putArray("groups")::add);
+    return Reply.json(201, answer);
+  }
+
+  private static String nameOf(Subject subject) {
+    return subject.kind() == Subject.Kind.SERVICE_ACCOUNT
+        ? "system:serviceaccount:" + subject.namespace() + ":" + subject.name()
+        : subject.name();
+  }
+
+  private static Question question(JsonNode review, String namespace) {
+    var verb = review.path("verb").asText();
+    boolean onUrl = review.path("isNonResourceURL").asBoolean();
+    var target = review.path(onUrl ? "path" : "resource").asText();
+    if (verb.isEmpty() || target.isEmpty()) {
+      throw new Refusal(400, "A review needs a verb, and a resource or a path");
+    }
+    if (onUrl) {
+      return new Question.OnUrl(verb, target);
+    }
+    return new Question.OnResource(
+        verb,
+        review.path("resourceAPIGroup").asText(),
+        target,
+        Optional.of(review.path("resourceName").asText()).filter(name -> !name.isEmpty()),
+        namespace.isEmpty() ? new Question.Where.ClusterWide() : new Question.Where.In(namespace));
+  }
+
+  private static JsonNode review(MemberCall visit) {
+    try {
+      return Json.MAPPER.readTree(visit.call().only("POST").body(REVIEW_LIMIT));
+    } catch (IOException _) {
+      throw new Refusal(400, "The review is not JSON");
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.fleetwarden.web.oauth;
+
+import dev.fleetwarden.application.access.SignIn;
+import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.access.OAuthClient;
+import dev.fleetwarden.domain.access.Pkce;
+import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.SignInRequest;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Refusal;
+import dev.fleetwarden.web.http.Reply;
+import java.util.function.Function;
+
+/** One of the clients that this server plays itself: the console, and the token page. */
+public final class HostedClient {
+  private final OAuthClient client;
+  private final PublicUrl hub;
+  private final SignIn signIn;
+
+  public HostedClient(OAuthClient client, PublicUrl hub, SignIn signIn) {
+    this.client = client;
+    this.hub = hub;
+    this.signIn = signIn;
+  }
+
+  /** Sends the browser to sign in. */
+  public Reply begin() {
+    var visit = Visit.begin("");
+    var request = new SignInRequest(client, client.redirect(hub), Pkce.of(visit.verifier()));
+    return visit.depart(hub.at(new Authorization(request, visit.state()).address()));
+  }
+
+  /** Takes the browser back, and exchanges its code. */
+  public Reply complete(Call call, Function<SignIn.Issued, Reply> then) {
+    var visit = Visit.resume(call.only("GET"));
+    return BearerToken.parse(call.query().require("code"))
+        .flatMap(code -> signIn.redeem(code, client, client.redirect(hub), visit.verifier()))
+        .map(then)
+        .map(visit::end)
+        .orElseThrow(() -> new Refusal(400, "This sign-in has expired. Start again."));
+  }
+}

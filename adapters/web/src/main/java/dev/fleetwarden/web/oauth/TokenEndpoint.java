@@ -1,0 +1,87 @@
+package dev.fleetwarden.web.oauth;
+
+import com.nimbusds.oauth2.sdk.AccessTokenResponse;
+import com.nimbusds.oauth2.sdk.ErrorObject;
+import com.nimbusds.oauth2.sdk.OAuth2Error;
+import com.nimbusds.oauth2.sdk.Scope;
+import com.nimbusds.oauth2.sdk.token.BearerAccessToken;
+import com.nimbusds.oauth2.sdk.token.Tokens;
+import dev.fleetwarden.application.access.SignIn;
+import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.access.OAuthClient;
+import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Params;
+import dev.fleetwarden.web.http.Refusal;
+import dev.fleetwarden.web.http.Reply;
+import dev.fleetwarden.web.http.Section;
+
+/** Exchanges a code for a token, and revokes a token. */
+public final class TokenEndpoint implements Section {
+  static final String PATH = "/oauth/token";
+  static final String REVOCATION_PATH = "/oauth/revoke";
+
+  private final PublicUrl hub;
+  private final SignIn signIn;
+  private final SignOut signOut;
+
+  public TokenEndpoint(PublicUrl hub, SignIn signIn, SignOut signOut) {
+    this.hub = hub;
+    this.signIn = signIn;
+    this.signOut = signOut;
+  }
+
+  @Override
+  public boolean covers(String path) {
+    return path.equals(PATH) || path.equals(REVOCATION_PATH);
+  }
+
+  @Override
+  public Reply answer(Call call) {
+    var form = call.only("POST").form();
+    if (call.path().equals(REVOCATION_PATH)) {
+      BearerToken.parse(form.require("token")).ifPresent(signOut::end);
+      return Reply.text(200, "");
+    }
+    if (!form.require("grant_type").equals("authorization_code")) {
+      return error(OAuth2Error.UNSUPPORTED_GRANT_TYPE);
+    }
+    // oc names its client in a Basic credential with an empty secret.
+    return call.basicCredentials()
+        .map(Call.Basic::user)
+        .or(() -> form.find("client_id"))
+        .flatMap(OAuthClient::withId)
+        .map(client -> redeem(client, form))
+        .orElseGet(() -> error(OAuth2Error.INVALID_CLIENT));
+  }
+
+  private Reply redeem(OAuthClient client, Params form) {
+    var redirect = form.find("redirect_uri").orElse(client.redirect(hub));
+    return BearerToken.parse(form.require("code"))
+        .flatMap(code -> signIn.redeem(code, client, redirect, form.text("code_verifier")))
+        .map(TokenEndpoint::success)
+        .orElseGet(() -> error(OAuth2Error.INVALID_GRANT));
+  }
+
+  private static Reply success(SignIn.Issued issued) {
+    var token =
+        new BearerAccessToken(
+            issued.token().value(), issued.lifetime().toSeconds(), new Scope(ServerMetadata.SCOPE));
+    return Reply.json(
+        200, new AccessTokenResponse(new Tokens(token, null)).toJSONObject().toJSONString());
+  }
+
+  @Override
+  public Reply refuse(Call call, Refusal refusal) {
+    var kind =
+        refusal.status() < 500 ? OAuth2Error.INVALID_REQUEST : OAuth2Error.TEMPORARILY_UNAVAILABLE;
+    return error(
+        kind.setDescription(ErrorObject.removeIllegalChars(refusal.reason()))
+            .setHTTPStatusCode(refusal.status()));
+  }
+
+  private static Reply error(ErrorObject error) {
+    return Reply.json(error.getHTTPStatusCode(), error.toJSONObject().toJSONString());
+  }
+}

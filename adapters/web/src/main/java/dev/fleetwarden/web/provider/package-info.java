@@ -1,0 +1,5 @@
+/** Identity providers: an htpasswd file, and OpenID Connect. */
+@NullMarked
+package dev.fleetwarden.web.provider;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package dev.fleetwarden.web.site;
+
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.application.runtime.UserError;
+import dev.fleetwarden.kubeclient.ClientCertificate;
+import dev.fleetwarden.kubeclient.KubeconfigException;
+import dev.fleetwarden.web.http.FileChanges;
+import dev.fleetwarden.web.http.TextFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The server's certificate and key, from PEM files that may be renewed while it runs. */
+public final class ServingCertificate implements Service {
+  private static final Logger LOG = LoggerFactory.getLogger(ServingCertificate.class);
+
+  private final Path certificateFile;
+  private final Path keyFile;
+  private final FileChanges changes;
+  private final SslContextFactory.Server tls = new SslContextFactory.Server();
+
+  public ServingCertificate(Path certificateFile, Path keyFile) {
+    this.certificateFile = certificateFile;
+    this.keyFile = keyFile;
+    changes = new FileChanges(List.of(certificateFile, keyFile), this::reload);
+    tls.setKeyStorePassword("");
+    tls.setKeyStore(read());
+  }
+
+  SslContextFactory.Server tls() {
+    return tls;
+  }
+
+  private KeyStore read() {
+    try {
+      var pair =
+          ClientCertificate.fromPem(
+              TextFiles.read(certificateFile, "--tls-cert-file"),
+              TextFiles.read(keyFile, "--tls-key-file"));
+      var store = KeyStore.getInstance("JKS");
+      store.load(null, null);
+      store.setKeyEntry(
+          "server", pair.key(), new char[0], pair.chain().toArray(X509Certificate[]::new));
+      return store;
+    } catch (KubeconfigException | GeneralSecurityException | IOException e) {
+      throw UserError.badInput(
+          "Cannot serve with %s and %s: %s"
+              .formatted(
+                  certificateFile, keyFile, String.valueOf(e.getMessage()).replace("client ", "")),
+          e);
+    }
+  }
+
+  private void reload() {
+    try {
+      var store = read();
+      tls.reload(factory -> factory.setKeyStore(store));
+      LOG.info("Serving the new certificate in {}", certificateFile);
+    } catch (Exception e) {
+      LOG.warn("{}. The last good certificate stays in use.", e.getMessage());
+    }
+  }
+
+  @Override
+  public void start() {
+    changes.start();
+  }
+
+  @Override
+  public void close() {
+    changes.close();
+  }
+}

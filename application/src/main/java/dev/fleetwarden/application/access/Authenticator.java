@@ -1,0 +1,100 @@
+package dev.fleetwarden.application.access;
+
+import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.access.Provider;
+import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.domain.access.TokenName;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+
+/** Says whose token this is, asking their provider again when that is due. */
+public final class Authenticator {
+  private static final System.Logger LOG = System.getLogger(Authenticator.class.getName());
+  private static final Duration GLANCE = Duration.ofMillis(100);
+  private static final int GLANCES = 50;
+
+  private final SessionStore sessions;
+  private final Providers providers;
+  private final InstantSource clock;
+  private final Set<TokenName> rechecking = ConcurrentHashMap.newKeySet();
+
+  public Authenticator(SessionStore sessions, Providers providers, InstantSource clock) {
+    this.sessions = sessions;
+    this.providers = providers;
+    this.clock = clock;
+  }
+
+  /**
+   * The sign-in that the token stands for, if it still stands.
+   *
+   * @throws Unavailable when that cannot be known
+   */
+  public Optional<Session> authenticate(BearerToken token) {
+    for (int glance = 0; glance < GLANCES; glance++) {
+      var found = sessions.find(token.name()).filter(session -> stands(session, token));
+      if (found.isPresent() && found.get().awaitsRecheck(clock.instant())) {
+        found = recheckOnce(found.get(), token);
+      }
+      if (found.isEmpty() || found.get().isTrusted(clock.instant())) {
+        return found;
+      }
+      // Another request, here or on another replica, is asking the provider.
+      LockSupport.parkNanos(GLANCE.toNanos());
+    }
+    throw new Unavailable("The identity provider has not confirmed this sign-in; try again soon");
+  }
+
+  private boolean stands(Session session, BearerToken token) {
+    return !session.hasExpired(clock.instant())
+        && switch (session.voucher().provider()) {
+          case OIDC -> providers.external().isPresent();
+          case HTPASSWD ->
+              providers
+                  .passwords()
+                  .flatMap(file -> Vault.open(session.voucher(), token).filter(file::stands))
+                  .isPresent();
+        };
+  }
+
+  private Optional<Session> recheckOnce(Session session, BearerToken token) {
+    if (!rechecking.add(session.name())) {
+      return Optional.of(session);
+    }
+    try {
+      return recheck(session, token);
+    } catch (Unavailable e) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "Could not check {0} again: {1}",
+          session.person().name(),
+          e.getMessage());
+      if (session.isTrusted(clock.instant())) {
+        return Optional.of(session);
+      }
+      throw e;
+    } finally {
+      rechecking.remove(session.name());
+    }
+  }
+
+  private Optional<Session> recheck(Session session, BearerToken token) {
+    var now = clock.instant();
+    var claimed = session.claimedForRecheck(now);
+    if (!sessions.replace(session, claimed)) {
+      return Optional.of(session);
+    }
+    var confirmed =
+        Vault.open(session.voucher(), token)
+            .flatMap(providers.external().orElseThrow()::confirm)
+            .flatMap(word -> session.confirmedBy(Vault.seal(word, Provider.OIDC, token, now)));
+    if (confirmed.isEmpty()) {
+      sessions.remove(session.name());
+      return confirmed;
+    }
+    return sessions.replace(claimed, confirmed.get()) ? confirmed : sessions.find(session.name());
+  }
+}

@@ -1,0 +1,104 @@
+package dev.fleetwarden.application.access;
+
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.application.runtime.WorkQueue;
+import dev.fleetwarden.domain.access.MemberRights;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.fleet.MemberId;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+
+/** The {@link MemberRights} of each gateway member, from the watches that the engine shares. */
+public final class RightsCache implements Service {
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
+  private static final Duration GLANCE = Duration.ofMillis(25);
+
+  private final FleetRegistry registry;
+  private final Map<MemberId, Cached> cache = new ConcurrentHashMap<>();
+  private final WorkQueue<MemberId> warming = new WorkQueue<>("rights", this::warm);
+
+  public RightsCache(FleetRegistry registry) {
+    this.registry = registry;
+  }
+
+  /** Those of the members that have said what their RBAC is. A first listing is waited for. */
+  public Map<MemberId, MemberRights> of(Collection<MemberId> members) {
+    long glances = PATIENCE.dividedBy(GLANCE);
+    while (glances-- > 0 && members.stream().anyMatch(this::isListing)) {
+      LockSupport.parkNanos(GLANCE.toNanos());
+    }
+    var known = new LinkedHashMap<MemberId, MemberRights>();
+    for (var member : members) {
+      observe(member)
+          .filter(snapshot -> snapshot.knows(MemberRights.KINDS))
+          .ifPresent(snapshot -> known.put(member, evaluate(member, snapshot)));
+    }
+    return known;
+  }
+
+  public MemberRights require(MemberId member) {
+    var rights = of(List.of(member)).get(member);
+    if (rights == null) {
+      throw new Unavailable("The hub cannot read the roles and namespaces of " + member);
+    }
+    return rights;
+  }
+
+  private MemberRights evaluate(MemberId member, Snapshot snapshot) {
+    var cached = cache.get(member);
+    if (cached == null || !cached.basis().equals(snapshot)) {
+      cached = new Cached(snapshot, new MemberRights(snapshot));
+      cache.put(member, cached);
+    }
+    return cached.rights();
+  }
+
+  private boolean isListing(MemberId member) {
+    return observe(member)
+        .filter(seen -> !seen.knows(MemberRights.KINDS))
+        .filter(seen -> seen.obstacle(MemberRights.KINDS).isEmpty())
+        .isPresent();
+  }
+
+  private Optional<Snapshot> observe(MemberId member) {
+    return registry
+        .find(member)
+        .filter(Gatekeeper::isOpen)
+        .flatMap(_ -> registry.link(member))
+        .map(link -> link.observe(MemberRights.KINDS));
+  }
+
+  /** Starts the watches before anyone asks, and forgets a member that has gone. */
+  private Next warm(MemberId member) {
+    if (observe(member).isEmpty()) {
+      cache.remove(member);
+    }
+    return Next.REST;
+  }
+
+  @Override
+  public void start() {
+    registry.subscribe(
+        new FleetRegistry.Listener() {
+          @Override
+          public void standingChanged(MemberId member) {
+            warming.add(member);
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    warming.close();
+  }
+
+  private record Cached(Snapshot basis, MemberRights rights) {}
+}

@@ -1,0 +1,126 @@
+package dev.fleetwarden.application.access;
+
+import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.access.CodeGrant;
+import dev.fleetwarden.domain.access.OAuthClient;
+import dev.fleetwarden.domain.access.Person;
+import dev.fleetwarden.domain.access.Provider;
+import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.domain.access.SignInRequest;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
+
+/** Turns a provider's word into a code, and a code into a token. */
+public final class SignIn {
+  private static final System.Logger LOG = System.getLogger(SignIn.class.getName());
+
+  private final Providers providers;
+  private final CodeStore codes;
+  private final SessionStore sessions;
+  private final Duration lifetime;
+  private final InstantSource clock;
+  private final Throttle throttle = new Throttle();
+
+  /** Guesses at one name take turns, so that a burst cannot outrun the count of its failures. */
+  private final List<ReentrantLock> turns = Stream.generate(ReentrantLock::new).limit(8).toList();
+
+  public SignIn(
+      Providers providers,
+      CodeStore codes,
+      SessionStore sessions,
+      Duration lifetime,
+      InstantSource clock) {
+    this.providers = providers;
+    this.codes = codes;
+    this.sessions = sessions;
+    this.lifetime = lifetime;
+    this.clock = clock;
+  }
+
+  public Providers providers() {
+    return providers;
+  }
+
+  public Attempt withPassword(SignInRequest request, String user, String password, String address) {
+    Optional<Assertion> assertion;
+    var turn = turns.get(Math.floorMod(user.hashCode(), turns.size()));
+    turn.lock();
+    try {
+      var delay = throttle.delay(user, address, clock.instant());
+      if (delay.isPositive()) {
+        return new Attempt.TooSoon(delay);
+      }
+      assertion = providers.passwords().flatMap(passwords -> passwords.verify(user, password));
+      if (assertion.isEmpty()) {
+        throttle.failed(user, address, clock.instant());
+        // Not the name: people type their password there.
+        LOG.log(System.Logger.Level.INFO, "A sign-in from {0} failed", address);
+        return new Attempt.Refused();
+      }
+      throttle.succeeded(user, address);
+    } finally {
+      turn.unlock();
+    }
+    return new Attempt.Granted(issueCode(request, assertion.get(), Provider.HTPASSWD));
+  }
+
+  /** Completes a visit to the external provider, and returns a code of our own. */
+  public Optional<BearerToken> afterVisit(SignInRequest request, String code, String verifier) {
+    return providers
+        .external()
+        .flatMap(provider -> provider.complete(code, verifier))
+        .map(assertion -> issueCode(request, assertion, Provider.OIDC));
+  }
+
+  /** Any attempt spends the code. A second one also ends what the first bought (RFC 6749). */
+  public Optional<Issued> redeem(
+      BearerToken code, OAuthClient client, String redirect, String verifier) {
+    var name = code.name();
+    var taken = codes.take(name);
+    if (taken.isEmpty()) {
+      sessions.all().stream()
+          .filter(session -> session.code().equals(name))
+          .forEach(session -> sessions.remove(session.name()));
+    }
+    return taken
+        .filter(grant -> grant.isRedeemable(client, redirect, verifier, clock.instant()))
+        .flatMap(grant -> Vault.open(grant.voucher(), code).map(word -> issueToken(grant, word)));
+  }
+
+  private BearerToken issueCode(SignInRequest request, Assertion assertion, Provider provider) {
+    var code = Vault.newToken();
+    var voucher = Vault.seal(assertion, provider, code, clock.instant());
+    codes.add(CodeGrant.issue(code.name(), request, voucher));
+    return code;
+  }
+
+  private Issued issueToken(CodeGrant grant, Assertion assertion) {
+    var token = Vault.newToken();
+    var voucher = Vault.seal(assertion, grant.voucher().provider(), token, grant.voucher().given());
+    sessions.add(
+        Session.begin(token.name(), grant.name(), voucher, clock.instant().plus(lifetime)));
+    LOG.log(
+        System.Logger.Level.INFO,
+        "{0} signed in through {1}",
+        assertion.person().name(),
+        grant.request().client().id());
+    return new Issued(token, assertion.person(), lifetime);
+  }
+
+  /** How a password fared. */
+  public sealed interface Attempt {
+    record Granted(BearerToken code) implements Attempt {}
+
+    record Refused() implements Attempt {}
+
+    /** Not looked at, after too many failures. */
+    record TooSoon(Duration delay) implements Attempt {}
+  }
+
+  /** A new token. */
+  public record Issued(BearerToken token, Person person, Duration lifetime) {}
+}

@@ -1,0 +1,24 @@
+package dev.fleetwarden.domain.access;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/** An authorization code that awaits its exchange for a token. */
+public record CodeGrant(TokenName name, SignInRequest request, Voucher voucher, Instant expiresAt) {
+  private static final Duration LIFETIME = Duration.ofMinutes(5);
+
+  public static CodeGrant issue(TokenName name, SignInRequest request, Voucher voucher) {
+    return new CodeGrant(name, request, voucher, voucher.given().plus(LIFETIME));
+  }
+
+  public boolean hasExpired(Instant now) {
+    return !now.isBefore(expiresAt);
+  }
+
+  public boolean isRedeemable(OAuthClient client, String redirect, String verifier, Instant now) {
+    return !hasExpired(now)
+        && client == request.client()
+        && redirect.equals(request.redirect())
+        && request.proof().isMetBy(verifier);
+  }
+}

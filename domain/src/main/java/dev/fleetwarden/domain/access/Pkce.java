@@ -1,0 +1,43 @@
+package dev.fleetwarden.domain.access;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** A proof-key challenge (RFC 7636, S256), which binds a code to the program that asked for it. */
+public record Pkce(String challenge) {
+  private static final Pattern CHALLENGE = Pattern.compile("[A-Za-z0-9_-]{43}");
+  private static final Pattern VERIFIER = Pattern.compile("[A-Za-z0-9._~-]{43,128}");
+
+  public Pkce {
+    if (!CHALLENGE.matcher(challenge).matches()) {
+      throw new IllegalArgumentException("Not an S256 challenge");
+    }
+  }
+
+  public static Optional<Pkce> parse(String challenge) {
+    return Optional.of(challenge).filter(CHALLENGE.asMatchPredicate()).map(Pkce::new);
+  }
+
+  public static Pkce of(String verifier) {
+    return new Pkce(s256(verifier));
+  }
+
+  public boolean isMetBy(String verifier) {
+    return VERIFIER.matcher(verifier).matches() && equals(of(verifier));
+  }
+
+  static String s256(String text) {
+    try {
+      return Base64.getUrlEncoder()
+          .withoutPadding()
+          .encodeToString(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every JDK has SHA-256", e);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.fleetwarden.domain.access;
+
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.Names;
+import dev.fleetwarden.domain.fleet.Readiness;
+import dev.fleetwarden.domain.fleet.Words;
+import java.util.Set;
+
+/** A group that exists on the members of one fleet. */
+public record UserGroup(FleetName fleet, String name, Set<String> users) {
+  public UserGroup {
+    // With no colon in it, the name can pass for neither a system group nor an OIDC one.
+    if (!Names.isDnsSubdomain(name)) {
+      throw new InvalidSpecException("metadata.name", "\"" + name + "\" is not a group name");
+    }
+    users = Set.copyOf(users);
+    for (var user : users) {
+      if (!Person.isAssertable(user)) {
+        throw new InvalidSpecException("spec.users", "nobody can sign in as \"" + user + "\"");
+      }
+    }
+  }
+
+  public Readiness readiness() {
+    return Readiness.ready(Reason.ACTIVE, "The group has " + Words.count(users.size(), "user"));
+  }
+
+  /** The reasons of a group's Ready condition. */
+  public enum Reason {
+    ACTIVE,
+    INVALID,
+    SUSPENDED
+  }
+}
