@@ -26,6 +26,8 @@
     <module>adapters/pki</module>
     <module>adapters/local</module>
     <module>adapters/hub</module>
+    <module>adapters/ocm</module>
+    <module>adapters/sts</module>
     <module>testkit</module>
   </modules>
 

@@ -88,10 +88,6 @@ final class ChildProcess implements AutoCloseable {
     return shell.isAlive();
   }
 
-  void onExit(Runnable action) {
-    var _ = shell.onExit().thenRun(action);
-  }
-
   @Override
   public void close() {
     try {

@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class LocalCluster implements AutoCloseable {
   static final String HOST = "127.0.0.1";
 
-  private static final List<String> MASTERS = List.of("system:masters");
+  static final List<String> MASTERS = List.of("system:masters");
   private static final Duration LIFETIME = Duration.ofDays(365);
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
   private static final int PORT_ATTEMPTS = 5;
@@ -75,11 +74,6 @@ public final class LocalCluster implements AutoCloseable {
         && etcd.isAlive()
         && !servers.isEmpty()
         && servers.stream().allMatch(ChildProcess::isAlive);
-  }
-
-  /** Runs the action whenever one of the servers that run now ends. */
-  public synchronized void onExit(Runnable action) {
-    Stream.concat(Stream.ofNullable(etcd), servers.stream()).forEach(one -> one.onExit(action));
   }
 
   /** Ends every process and deletes the data. It also aborts a start on another thread. */

@@ -1,0 +1,54 @@
+package dev.fleetwarden.ocm.controlplane;
+
+import dev.fleetwarden.application.controlplane.ControlPlaneProvider;
+import dev.fleetwarden.application.controlplane.rosa.RosaRequest;
+import dev.fleetwarden.testkit.TestClusters;
+import dev.fleetwarden.testkit.controlplane.ProviderContract;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+class OcmProviderContractTest extends ProviderContract<RosaRequest> {
+  private Rig rig;
+
+  @BeforeEach
+  void start() {
+    var cluster = TestClusters.member(2);
+    var namespace = cluster.newNamespace("oauth");
+    cluster.kubectl("-n", namespace, "create", "serviceaccount", "admin").orThrow();
+    var account = "--serviceaccount=" + namespace + ":admin";
+    cluster
+        .kubectl("create", "clusterrolebinding", namespace, "--clusterrole=cluster-admin", account)
+        .orThrow();
+    var token = cluster.kubectl("-n", namespace, "create", "token", "admin").orThrow().strip();
+    rig = new Rig(new OneServerHost(cluster.server(), cluster.caPem(), () -> token));
+  }
+
+  @AfterEach
+  void stop() {
+    if (rig != null) {
+      rig.close();
+    }
+  }
+
+  @Override
+  protected ControlPlaneProvider<RosaRequest> provider() {
+    return rig.provider;
+  }
+
+  @Override
+  protected RosaRequest blueprint() {
+    rig.auditRole = "";
+    return rig.request();
+  }
+
+  @Override
+  protected RosaRequest editedBlueprint() {
+    rig.auditRole = Rig.ROLE + "audit";
+    return rig.request();
+  }
+
+  @Override
+  protected void letTimePass() {
+    rig.estate.advance(Rig.STAGE);
+  }
+}
