@@ -28,6 +28,8 @@
     <module>adapters/hub</module>
     <module>adapters/ocm</module>
     <module>adapters/sts</module>
+    <module>adapters/k0rdent</module>
+    <module>adapters/capi</module>
     <module>testkit</module>
   </modules>
 

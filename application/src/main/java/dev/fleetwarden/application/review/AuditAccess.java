@@ -2,6 +2,7 @@ package dev.fleetwarden.application.review;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fleetwarden.application.delivery.Contact;
 import dev.fleetwarden.domain.access.EffectiveAccess;
 import dev.fleetwarden.domain.access.Entitlement;
 import dev.fleetwarden.domain.access.Inquiry;

@@ -1,9 +1,17 @@
 package dev.fleetwarden.application.review;
 
+import dev.fleetwarden.application.delivery.Contact;
 import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.PolicyId;
 import dev.fleetwarden.domain.delivery.PolicyKind;
+import dev.fleetwarden.domain.delivery.Rollout;
+import dev.fleetwarden.domain.delivery.Stance;
+import dev.fleetwarden.domain.delivery.Wave;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Policies, and the members to deliver them to.
@@ -15,5 +23,24 @@ public record Change(List<Contact> contacts, List<Intent> intents, Set<PolicyKin
     contacts = List.copyOf(contacts);
     intents = List.copyOf(intents);
     completeKinds = Set.copyOf(completeKinds);
+  }
+
+  /** The waves of these policies keep their order, and follow each other at once. */
+  Change withoutSoaks(Predicate<PolicyId> policies) {
+    var hurried = intents.stream().map(each -> policies.test(each.id()) ? hurried(each) : each);
+    return new Change(contacts, hurried.toList(), completeKinds);
+  }
+
+  private static Intent hurried(Intent intent) {
+    if (!(intent.stance() instanceof Stance.Active active) || active.rollout().isEmpty()) {
+      return intent;
+    }
+    var rollout = active.rollout().get();
+    var waves =
+        rollout.waves().stream().map(wave -> new Wave(wave.selector(), Duration.ZERO)).toList();
+    return intent.with(
+        new Stance.Active(
+            active.policy(),
+            Optional.of(new Rollout(rollout.revision(), waves, rollout.resumed()))));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.fleetwarden.application.delivery.DeliveryListener;
 import dev.fleetwarden.application.delivery.MemberConnector;
 import dev.fleetwarden.application.delivery.WriteRecord;
+import dev.fleetwarden.domain.delivery.PolicyId;
 import dev.fleetwarden.domain.delivery.Step;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.review.Forecast;
@@ -14,6 +15,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -27,12 +29,14 @@ public final class PlanChange {
     this.clock = clock;
   }
 
-  public record Result(Forecast forecast, DeliverOnce.Result run) {}
+  /** {@code writers} are the policies that would write, or try to. */
+  public record Result(Forecast forecast, Set<PolicyId> writers, DeliverOnce.Result run) {}
 
   /** With {@code askServers}, each write is sent as a dry run; without, members are only read. */
   public Result run(Change change, boolean askServers, Duration timeout) {
     var links = new ConcurrentHashMap<MemberId, RehearsingLink>();
     var steps = new ConcurrentHashMap<MemberId, Queue<Step>>();
+    var writers = ConcurrentHashMap.<PolicyId>newKeySet();
     MemberConnector rehearsing =
         (member, access, listener) -> {
           var link = new RehearsingLink(connector.connect(member, access, listener), askServers);
@@ -43,6 +47,7 @@ public final class PlanChange {
         new DeliveryListener() {
           @Override
           public void wrote(WriteRecord write) {
+            writers.add(write.assignment().policy());
             if (write.failure().isEmpty()) {
               steps
                   .computeIfAbsent(write.member(), _ -> new ConcurrentLinkedQueue<>())
@@ -50,13 +55,14 @@ public final class PlanChange {
             }
           }
         };
-    var run = new DeliverOnce(rehearsing, clock).run(change, timeout, recorder);
+    var run =
+        new DeliverOnce(rehearsing, clock).run(change.withoutSoaks(_ -> true), timeout, recorder);
     var members = new ArrayList<MemberForecast>();
     steps.forEach(
         (member, taken) ->
             members.add(
                 MemberForecast.of(
                     member, requireNonNull(links.get(member)).before(), List.copyOf(taken))));
-    return new Result(new Forecast(members, run.outcomes()), run);
+    return new Result(new Forecast(members), Set.copyOf(writers), run);
   }
 }

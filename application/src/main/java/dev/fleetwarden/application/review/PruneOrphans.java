@@ -1,5 +1,6 @@
 package dev.fleetwarden.application.review;
 
+import dev.fleetwarden.application.delivery.Contact;
 import dev.fleetwarden.application.delivery.DeliveryListener;
 import dev.fleetwarden.domain.delivery.Intent;
 import dev.fleetwarden.domain.delivery.LiveObject;

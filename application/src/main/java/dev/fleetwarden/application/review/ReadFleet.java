@@ -1,5 +1,6 @@
 package dev.fleetwarden.application.review;
 
+import dev.fleetwarden.application.delivery.Contact;
 import dev.fleetwarden.application.delivery.FleetRegistry;
 import dev.fleetwarden.application.delivery.MemberConnector;
 import dev.fleetwarden.application.delivery.MemberLink;

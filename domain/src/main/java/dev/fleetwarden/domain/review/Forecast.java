@@ -1,7 +1,6 @@
 package dev.fleetwarden.domain.review;
 
 import dev.fleetwarden.domain.access.AccessChange;
-import dev.fleetwarden.domain.delivery.Outcome;
 import dev.fleetwarden.domain.fleet.MemberId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,13 +13,11 @@ import java.util.stream.Stream;
  * What applying some policies would do.
  *
  * @param members those that would be written to
- * @param outcomes how each policy would then stand
  */
-public record Forecast(List<MemberForecast> members, List<Outcome> outcomes) {
+public record Forecast(List<MemberForecast> members) {
   public Forecast {
     members =
         members.stream().sorted(Comparator.comparing(each -> each.member().toString())).toList();
-    outcomes = List.copyOf(outcomes);
   }
 
   /** Members of which the same is true. */

@@ -1,7 +1,5 @@
-package dev.fleetwarden.application.review;
+package dev.fleetwarden.application.delivery;
 
-import dev.fleetwarden.application.delivery.FleetRegistry;
-import dev.fleetwarden.application.delivery.MemberAccess;
 import dev.fleetwarden.domain.fleet.Connection;
 import dev.fleetwarden.domain.fleet.Member;
 

@@ -1,0 +1,37 @@
+package dev.fleetwarden.api.catalog;
+
+import dev.fleetwarden.api.delivery.PolicySpec;
+import dev.fleetwarden.api.delivery.PolicyType;
+import dev.fleetwarden.api.files.FileKind;
+import dev.fleetwarden.api.fleet.MemberCluster;
+import dev.fleetwarden.api.fleet.Members;
+import dev.fleetwarden.api.rbac.Catalogs;
+import dev.fleetwarden.api.rbac.RBACCatalog;
+import dev.fleetwarden.domain.rbac.RbacCatalog;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The kinds that {@code validate}, {@code plan} and {@code apply} read from files. */
+public final class FileKinds {
+  public static final List<PolicyType<?>> POLICIES =
+      List.of(
+          // One to a line.
+          new PolicyType<>(RBACCatalog.class, RbacCatalog.KIND, Catalogs::toIntent));
+
+  private static final List<FileKind<?, ?>> OTHERS =
+      List.of(
+          // One to a line.
+          new FileKind<>(MemberCluster.class, Members::toMember));
+
+  /** In the order in which they are applied: members before the policies that select them. */
+  public static final List<FileKind<?, ?>> ALL =
+      Stream.concat(OTHERS.stream(), POLICIES.stream().map(FileKinds::inFiles)).toList();
+
+  private FileKinds() {}
+
+  private static <R extends CustomResource<? extends PolicySpec, ?>> FileKind<?, ?> inFiles(
+      PolicyType<R> policy) {
+    return new FileKind<>(policy.type(), policy.mapper());
+  }
+}

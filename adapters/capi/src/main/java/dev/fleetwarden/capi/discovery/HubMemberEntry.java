@@ -1,0 +1,99 @@
+package dev.fleetwarden.capi.discovery;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.fleet.MemberCluster;
+import dev.fleetwarden.api.fleet.MemberClusterSpec;
+import dev.fleetwarden.application.discovery.MemberEntry;
+import dev.fleetwarden.domain.discovery.Listed;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.Mirrors;
+import dev.fleetwarden.kubeclient.ObjectName;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** The MemberCluster of one Cluster's name. It is ours if that Cluster is its owner. */
+final class HubMemberEntry implements MemberEntry {
+  private static final String COPIED = "fleetwarden.dev/discovered-labels";
+  private static final ApiResource MEMBERS = ApiResource.of(MemberCluster.class);
+
+  private final Mirrors mirrors;
+  private final ApiResource clusters;
+  private final ObjectName name;
+  private final Optional<MemberCluster> stored;
+
+  HubMemberEntry(Mirrors mirrors, ApiResource clusters, ObjectName name) {
+    this.mirrors = mirrors;
+    this.clusters = clusters;
+    this.name = name;
+    stored = mirrors.of(MemberCluster.class).get(name);
+  }
+
+  @Override
+  public Listed read() {
+    if (stored.isEmpty()) {
+      return new Listed.Nobody();
+    }
+    var member = stored.get();
+    var copied = Api.annotation(member, COPIED);
+    var owner =
+        member.getMetadata().getOwnerReferences().stream().filter(this::isTheCluster).findFirst();
+    if (copied.isEmpty() || owner.isEmpty()) {
+      return new Listed.Foreign();
+    }
+    var keys = Arrays.stream(copied.get().split(",", -1)).filter(key -> !key.isEmpty());
+    return new Listed.Discovered(
+        owner.get().getUid(), Api.labelsOf(member), keys.collect(Collectors.toSet()));
+  }
+
+  @Override
+  public void write(Listed.Discovered wanted) {
+    var member = Json.convert(Json.tree(stored.orElseGet(this::fresh)), MemberCluster.class);
+    var metadata = member.getMetadata();
+    metadata.setLabels(wanted.labels().entries());
+    metadata.getAnnotations().put(COPIED, String.join(",", new TreeSet<>(wanted.copied())));
+    metadata.getOwnerReferences().removeIf(this::isTheCluster);
+    metadata
+        .getOwnerReferences()
+        .add(
+            new OwnerReferenceBuilder()
+                .withApiVersion(clusters.apiVersion())
+                .withKind("Cluster")
+                .withName(name.name())
+                .withUid(wanted.uid())
+                .build());
+    var request =
+        stored.isPresent()
+            ? ApiRequest.put(MEMBERS.pathOf(member), member)
+            : ApiRequest.post(MEMBERS.collection(name.namespace()), member);
+    mirrors.of(MemberCluster.class).wrote(mirrors.connection().send(request, MemberCluster.class));
+  }
+
+  @Override
+  public void remove() {
+    stored.ifPresent(
+        member ->
+            mirrors
+                .connection()
+                .find(ApiRequest.delete(MEMBERS.pathOf(member), member.getMetadata().getUid())));
+  }
+
+  private MemberCluster fresh() {
+    var member = new MemberCluster();
+    member.getMetadata().setNamespace(name.namespace());
+    member.getMetadata().setName(name.name());
+    member.setSpec(MemberClusterSpec.forSecret(name.name() + "-kubeconfig"));
+    return member;
+  }
+
+  private boolean isTheCluster(OwnerReference owner) {
+    return owner.getApiVersion().startsWith(CapiDiscovery.GROUP + "/")
+        && owner.getKind().equals("Cluster")
+        && owner.getName().equals(name.name());
+  }
+}

@@ -1,0 +1,167 @@
+package dev.fleetwarden.k0rdent;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.application.delivery.Contact;
+import dev.fleetwarden.application.k0rdent.SyncDeployment;
+import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.application.runtime.WorkQueue;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.k0rdent.ClusterDeployment;
+import dev.fleetwarden.domain.k0rdent.PolicyReference;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Contacts;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.Mirrors;
+import dev.fleetwarden.kubeclient.ObjectName;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps each ClusterDeployment's cluster to the RBACPolicy that it names. */
+public final class K0rdentController implements Service {
+  private static final String GROUP = "k0rdent.mirantis.com";
+  private static final ApiResource DEPLOYMENTS =
+      new ApiResource(GROUP, "v1beta1", "clusterdeployments", true);
+  private static final ApiResource POLICIES =
+      new ApiResource(GROUP, "v1beta1", "rbacpolicies", true);
+  private static final String SECRET_SUFFIX = "-kubeconfig";
+  private static final Logger LOG = LoggerFactory.getLogger(K0rdentController.class);
+
+  private final Mirrors mirrors;
+  private final SyncDeployment sync;
+  private final InstantSource clock;
+  private final WorkQueue<ObjectName> queue = new WorkQueue<>("k0rdent", this::reconcile);
+  private final Map<MemberId, ObjectName> names = new ConcurrentHashMap<>();
+  private final Set<String> watchedNamespaces = ConcurrentHashMap.newKeySet();
+
+  public K0rdentController(Mirrors mirrors, SyncDeployment sync, InstantSource clock) {
+    this.mirrors = mirrors;
+    this.sync = sync;
+    this.clock = clock;
+  }
+
+  @Override
+  public void start() {
+    sync.onNews(member -> Optional.ofNullable(names.get(member)).ifPresent(queue::add));
+    var policies = mirrors.of(POLICIES);
+    // Until the policies are listed, each would seem to be missing.
+    policies.onSynced(
+        () -> {
+          mirrors.of(DEPLOYMENTS).onKey(queue::add);
+          policies.onKey(policy -> wake(policy.namespace()));
+        });
+  }
+
+  @Override
+  public boolean isReady() {
+    return mirrors.of(POLICIES).isSynced() && mirrors.of(DEPLOYMENTS).isSynced();
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+    sync.close();
+  }
+
+  private void wake(String namespace) {
+    mirrors
+        .of(DEPLOYMENTS)
+        .list(namespace)
+        .forEach(deployment -> queue.add(ObjectName.of(deployment)));
+  }
+
+  private Next reconcile(ObjectName name) {
+    var member = ClusterDeployment.memberId(name.namespace(), name.name());
+    var resource =
+        mirrors
+            .of(DEPLOYMENTS)
+            .get(name)
+            .filter(found -> !found.isMarkedForDeletion())
+            .orElse(null);
+    if (resource != null) {
+      var status = new DeploymentStatus(resource);
+      var deployment =
+          new ClusterDeployment(
+              name.namespace(),
+              name.name(),
+              policyOf(resource),
+              status.isGranted(),
+              status.isReported());
+      if (deployment.isOurConcern()) {
+        names.put(member, name);
+        return contact(deployment)
+            .flatMap(contact -> sync.run(deployment, contact))
+            .flatMap(wanted -> status.patchTo(wanted, clock.instant()))
+            .map(patch -> write(resource, patch))
+            .orElse(Next.REST);
+      }
+    }
+    if (names.remove(member) != null) {
+      sync.forget(member);
+    }
+    return Next.REST;
+  }
+
+  private PolicyReference policyOf(GenericKubernetesResource deployment) {
+    var name = Json.tree(deployment).path("spec").path("rbacPolicy").asText("");
+    return name.isEmpty()
+        ? new PolicyReference.None()
+        : mirrors
+            .of(POLICIES)
+            .get(deployment.getMetadata().getNamespace(), name)
+            .map(PolicyReader::read)
+            .orElseGet(() -> new PolicyReference.Missing(name));
+  }
+
+  /** Empty until the namespace's Secrets are listed. */
+  private Optional<Contact> contact(ClusterDeployment deployment) {
+    var namespace = deployment.namespace();
+    var secrets = mirrors.secrets(new FleetName(namespace));
+    if (watchedNamespaces.add(namespace)) {
+      secrets.onSynced(() -> wake(namespace));
+      secrets.onKey(
+          secret -> {
+            if (secret.name().endsWith(SECRET_SUFFIX)) {
+              var owner =
+                  secret.name().substring(0, secret.name().length() - SECRET_SUFFIX.length());
+              queue.add(new ObjectName(namespace, owner));
+            }
+          });
+    }
+    if (!secrets.isSynced()) {
+      return Optional.empty();
+    }
+    var name = deployment.name() + SECRET_SUFFIX;
+    return Optional.of(
+        Contacts.through(deployment.member(), name, secrets.get(namespace, name), "value", null));
+  }
+
+  private Next write(GenericKubernetesResource deployment, ObjectNode patch) {
+    try {
+      var request = ApiRequest.mergePatch(DEPLOYMENTS.pathOf(deployment, "status"), patch);
+      mirrors
+          .of(DEPLOYMENTS)
+          .wrote(mirrors.connection().send(request, GenericKubernetesResource.class));
+      return Next.REST;
+    } catch (KubernetesClientException e) {
+      if (!(ApiFailures.classify(e) instanceof Failure.Stale)) {
+        LOG.warn(
+            "Cannot write the status of ClusterDeployment {}: {}",
+            ObjectName.of(deployment),
+            ApiFailures.message(e));
+      }
+      return Next.RETRY;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.fleetwarden.application.k0rdent;
+
+import dev.fleetwarden.application.delivery.Contact;
+import dev.fleetwarden.application.delivery.DeliveryEngine;
+import dev.fleetwarden.application.delivery.DeliveryListener;
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import dev.fleetwarden.application.delivery.MemberConnector;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.domain.k0rdent.ClusterDeployment;
+import dev.fleetwarden.domain.k0rdent.DeploymentReport;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * Delivers each ClusterDeployment's policy, through a registry and an engine of its own: these
+ * clusters are in no fleet, and no catalog may select them.
+ */
+public final class SyncDeployment implements AutoCloseable {
+  private final FleetRegistry registry;
+  private final DeliveryEngine engine;
+
+  public SyncDeployment(MemberConnector connector, InstantSource clock) {
+    registry = new FleetRegistry(connector);
+    engine = new DeliveryEngine(registry, clock);
+  }
+
+  public void subscribe(DeliveryListener listener) {
+    engine.subscribe(listener);
+  }
+
+  /** Tells of each cluster whose status may have changed. The listener must not block. */
+  public void onNews(Consumer<MemberId> listener) {
+    engine.subscribe(
+        new DeliveryListener() {
+          @Override
+          public void folded(Outcome outcome) {
+            var policy = outcome.intent().id();
+            listener.accept(new MemberId(policy.fleet(), new MemberName(policy.name())));
+          }
+        });
+    registry.subscribe(
+        new FleetRegistry.Listener() {
+          @Override
+          public void observed(MemberId member, ResourceKind kind) {
+            if (RbacKinds.BINDINGS.contains(kind)) {
+              listener.accept(member);
+            }
+          }
+        });
+  }
+
+  /** Returns what status should say; empty to leave it as it is. */
+  public Optional<DeploymentReport> run(ClusterDeployment deployment, Contact contact) {
+    var member = deployment.member().id();
+    var intent = deployment.intent();
+    contact.enrolIn(registry);
+    engine.publish(intent);
+    var outcome = engine.outcome(intent.id());
+    var cluster =
+        registry
+            .link(member)
+            .map(link -> link.observe(RbacKinds.ALL))
+            .filter(seen -> seen.knows(RbacKinds.ALL));
+    return deployment.status(registry.find(member).orElseThrow().connection(), outcome, cluster);
+  }
+
+  /** Disconnects, and leaves the cluster as it is. */
+  public void forget(MemberId member) {
+    engine.retract(ClusterDeployment.policyId(member));
+    registry.remove(member);
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+    registry.close();
+  }
+}

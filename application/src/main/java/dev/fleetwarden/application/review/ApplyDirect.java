@@ -1,0 +1,34 @@
+package dev.fleetwarden.application.review;
+
+import dev.fleetwarden.application.delivery.DeliveryListener;
+import java.time.Duration;
+import java.util.stream.Collectors;
+
+/** Applies a change to members with no hub in between. */
+public final class ApplyDirect {
+  private final PlanChange planner;
+  private final DeliverOnce delivery;
+
+  public ApplyDirect(PlanChange planner, DeliverOnce delivery) {
+    this.planner = planner;
+    this.delivery = delivery;
+  }
+
+  /**
+   * With no hub, nothing records how far a rollout came. So that a policy which is already
+   * everywhere does not soak again, a rehearsal first finds out whether it has anything to write.
+   */
+  public DeliverOnce.Result run(Change change, Duration timeout, DeliveryListener listener) {
+    if (change.equals(change.withoutSoaks(_ -> true))) {
+      return delivery.run(change, timeout, listener);
+    }
+    var rehearsal = planner.run(change, false, timeout);
+    var delivered =
+        rehearsal.run().outcomes().stream()
+            .filter(outcome -> outcome.readiness().isReady())
+            .map(outcome -> outcome.intent().id())
+            .filter(policy -> !rehearsal.writers().contains(policy))
+            .collect(Collectors.toSet());
+    return delivery.run(change.withoutSoaks(delivered::contains), timeout, listener);
+  }
+}

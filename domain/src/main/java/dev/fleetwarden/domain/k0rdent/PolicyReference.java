@@ -1,0 +1,38 @@
+package dev.fleetwarden.domain.k0rdent;
+
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.rbac.Binding;
+import dev.fleetwarden.domain.rbac.RbacCatalog;
+import dev.fleetwarden.domain.rbac.RoleRef;
+import dev.fleetwarden.domain.rbac.Rule;
+import dev.fleetwarden.domain.rbac.Scope;
+import dev.fleetwarden.domain.rbac.Subject;
+import dev.fleetwarden.domain.rbac.Window;
+import java.util.List;
+import java.util.Optional;
+
+/** What a ClusterDeployment's {@code spec.rbacPolicy} leads to. */
+public sealed interface PolicyReference {
+  /** One of a policy's entries as a catalog's, under the name that k0rdent gives its binding. */
+  static Binding binding(
+      String name, String clusterRole, List<Rule> rules, List<Subject> subjects) {
+    if (name.isEmpty()) {
+      throw new InvalidSpecException("name", "is required");
+    }
+    return new Binding(
+        "k0rdent-" + name,
+        RoleRef.clusterRole(clusterRole),
+        Optional.of(rules).filter(given -> !given.isEmpty()),
+        subjects,
+        Scope.CLUSTER,
+        Window.ALWAYS);
+  }
+
+  record None() implements PolicyReference {}
+
+  record Missing(String name) implements PolicyReference {}
+
+  record Invalid(String name, String message) implements PolicyReference {}
+
+  record Found(String name, RbacCatalog catalog) implements PolicyReference {}
+}
