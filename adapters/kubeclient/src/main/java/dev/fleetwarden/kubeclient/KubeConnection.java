@@ -5,9 +5,12 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import okhttp3.Call;
 import okhttp3.Interceptor;
 import okhttp3.MediaType;
@@ -84,6 +87,24 @@ public final class KubeConnection implements AutoCloseable {
 
   public <T> T send(ApiRequest request, Class<T> answer) {
     return Json.convert(send(request), answer);
+  }
+
+  /** The wanted lines of an answer that is text. The others are never held together. */
+  public List<String> lines(ApiRequest request, Predicate<String> wanted) {
+    try (var response = execute(call(request))) {
+      var source = response.body().source();
+      var lines = new ArrayList<String>();
+      for (long left = LARGEST_ANSWER; !source.exhausted(); ) {
+        var line = source.readUtf8LineStrict(left);
+        left = Math.max(0, left - line.length());
+        if (wanted.test(line)) {
+          lines.add(line);
+        }
+      }
+      return lines;
+    } catch (IOException e) {
+      throw ApiFailures.unanswered(e);
+    }
   }
 
   /** Like {@link #send}, but a 404 is an empty answer. */

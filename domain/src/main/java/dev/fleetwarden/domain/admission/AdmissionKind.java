@@ -4,12 +4,15 @@ import dev.fleetwarden.domain.delivery.Draft;
 import dev.fleetwarden.domain.delivery.Listing;
 import dev.fleetwarden.domain.delivery.LiveObject;
 import dev.fleetwarden.domain.delivery.Marks;
+import dev.fleetwarden.domain.delivery.MemberState;
+import dev.fleetwarden.domain.delivery.Outcome;
 import dev.fleetwarden.domain.delivery.Ownership;
 import dev.fleetwarden.domain.delivery.Plan;
 import dev.fleetwarden.domain.delivery.PolicyId;
 import dev.fleetwarden.domain.delivery.PolicyKind;
 import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.delivery.Stance;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
@@ -73,6 +76,21 @@ public record AdmissionKind(Optional<PolicyId> owner, Set<ResourceKind> paramete
   @Override
   public Plan expire(Ownership ownership, Snapshot observed, Instant now) {
     return Plan.EMPTY;
+  }
+
+  /**
+   * The parameter kinds to remember after this outcome. A former one goes once no member can hold
+   * it.
+   */
+  public Set<ResourceKind> remaining(Outcome outcome) {
+    boolean clean =
+        outcome.readiness().isReady()
+            && outcome.answered()
+            && outcome.warnings().isEmpty()
+            && outcome.states().values().stream().allMatch(MemberState.SYNCED::equals);
+    return clean && outcome.intent().stance() instanceof Stance.Active(AdmissionPolicySet set, _)
+        ? set.deliveredParameterKinds()
+        : parameterKinds;
   }
 
   /** Our policies, and those of others that our bindings name. */

@@ -28,9 +28,7 @@ public record AdmissionPolicySet(
   public AdmissionPolicySet {
     bundled = List.copyOf(bundled);
     manifests = List.copyOf(manifests);
-    if (manifests.size() > MAX_MANIFESTS) {
-      throw new InvalidSpecException("manifests", "must not have more than " + MAX_MANIFESTS);
-    }
+    checkSize(manifests.size());
     var violations = new Violations();
     var sources = new HashMap<ObjectKey, String>();
     for (var part : bundled) {
@@ -67,6 +65,13 @@ public record AdmissionPolicySet(
       }
     }
     violations.throwIfAny();
+  }
+
+  /** For a reader that would refuse a list before it parses the items. */
+  public static void checkSize(int manifests) {
+    if (manifests > MAX_MANIFESTS) {
+      throw new InvalidSpecException("manifests", "must not have more than " + MAX_MANIFESTS);
+    }
   }
 
   /** The kinds of the parameter objects that it delivers. */

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -150,20 +149,6 @@ final class Drift {
   }
 
   private static String digest(AdmissionObject document) {
-    return Digests.of(canonical(document.fields()));
-  }
-
-  private static String canonical(Tree tree) {
-    return switch (tree) {
-      case Tree.Mapping(var fields) ->
-          fields.entrySet().stream()
-              .map(field -> canonical(new Tree.Text(field.getKey())) + canonical(field.getValue()))
-              .collect(Collectors.joining(",", "{", "}"));
-      case Tree.Sequence(var items) ->
-          items.stream().map(Drift::canonical).collect(Collectors.joining(",", "[", "]"));
-      case Tree.Text(var text) -> text.length() + ":" + text;
-      case Tree.Decimal(var number) -> number.toString();
-      case Tree.Flag(var flag) -> Boolean.toString(flag);
-    };
+    return Digests.of(document.fields().canonical());
   }
 }

@@ -7,8 +7,8 @@ import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.delivery.Snapshot;
 
 /**
- * A feature gate of a member's API server. Gates are listed like objects, by name; one that the
- * server does not mention has graduated, and is on.
+ * A feature gate of a member's API server. Gates are listed like objects, by name; one that is not
+ * listed has graduated, and is on.
  */
 public enum FeatureGate implements Content {
   ON,

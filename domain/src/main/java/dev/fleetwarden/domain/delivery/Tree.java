@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** An immutable JSON value. There is no null: Kubernetes reads a null field as an absent one. */
 public sealed interface Tree {
@@ -67,4 +68,19 @@ public sealed interface Tree {
   }
 
   record Flag(boolean value) implements Tree {}
+
+  /** A text that equal trees share, and no others. Digests of it are stored, so it is fixed. */
+  default String canonical() {
+    return switch (this) {
+      case Mapping(var fields) ->
+          fields.entrySet().stream()
+              .map(field -> new Text(field.getKey()).canonical() + field.getValue().canonical())
+              .collect(Collectors.joining(",", "{", "}"));
+      case Sequence(var items) ->
+          items.stream().map(Tree::canonical).collect(Collectors.joining(",", "[", "]"));
+      case Text(var text) -> text.length() + ":" + text;
+      case Decimal(var number) -> number.toString();
+      case Flag(var flag) -> Boolean.toString(flag);
+    };
+  }
 }

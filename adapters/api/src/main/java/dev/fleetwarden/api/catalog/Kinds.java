@@ -1,5 +1,6 @@
 package dev.fleetwarden.api.catalog;
 
+import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.api.fleet.Summarized;
 import dev.fleetwarden.api.rbac.RBACCatalog;
@@ -11,7 +12,7 @@ public final class Kinds {
   public static final List<Class<? extends Summarized>> SUMMARIZED =
       List.of(
           // One to a line.
-          MemberCluster.class, RBACCatalog.class);
+          MemberCluster.class, RBACCatalog.class, AdmissionPolicySetResource.class);
 
   private Kinds() {}
 }

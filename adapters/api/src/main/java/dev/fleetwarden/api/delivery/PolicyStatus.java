@@ -17,8 +17,29 @@ public record PolicyStatus(
     @JsonPropertyDescription(
             "While a withdrawal is held: the value for the annotation fleetwarden.dev/confirm-withdrawal.")
         @Nullable String withdrawal,
+    @JsonPropertyDescription("How far this generation's rollout has come.")
+        @Nullable RolloutStatus rollout,
+    @JsonPropertyDescription("The kinds of which members may hold this set's parameters.")
+        @Nullable List<TypeName> parameterKinds,
     @Nullable List<Condition> conditions)
     implements ObservedStatus {
+
+  public PolicyStatus withParameterKinds(List<TypeName> kinds) {
+    return new PolicyStatus(
+        observedGeneration,
+        members,
+        failures,
+        warnings,
+        withdrawal,
+        rollout,
+        kinds.isEmpty() ? null : kinds,
+        conditions);
+  }
+
+  /** A kind, as a manifest names it. */
+  public record TypeName(
+      @JsonPropertyDescription("Its group and version.") String apiVersion,
+      @JsonPropertyDescription("Its name.") String kind) {}
 
   /** The selected members, by state. */
   public record MemberCounts(

@@ -28,6 +28,13 @@ public abstract class PolicyStatuses {
         failures.isEmpty() ? null : failures,
         outcome.warnings().isEmpty() ? null : outcome.warnings().stream().limit(SHOWN).toList(),
         outcome.withdrawal().orElse(null),
+        // A policy that is suspended or invalid since before a restart has no rollout in the
+        // engine.
+        outcome
+            .rollout()
+            .map(RolloutStatus::of)
+            .orElse(before instanceof PolicyStatus old ? old.rollout() : null),
+        null,
         Conditions.of(outcome.readiness(), generation, before, now));
   }
 
@@ -50,7 +57,7 @@ public abstract class PolicyStatuses {
                         each.message()))
             .toList(),
         status.map(PolicyStatus::warnings).orElse(List.of()),
-        List.of());
+        status.map(PolicyStatus::rollout).map(RolloutStatus::rows).orElse(List.of()));
   }
 
   abstract PolicyStatus.MemberCounts toStatus(Outcome.Counts counts);

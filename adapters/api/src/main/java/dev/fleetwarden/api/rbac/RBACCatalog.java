@@ -7,6 +7,7 @@ import dev.fleetwarden.api.delivery.PolicyStatuses;
 import dev.fleetwarden.api.fleet.Summarized;
 import dev.fleetwarden.application.fleet.FleetOverview;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.crd.generator.annotation.SchemaSwap;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
@@ -34,6 +35,8 @@ import io.fabric8.kubernetes.model.annotation.Version;
     name = "Age",
     jsonPath = ".metadata.creationTimestamp",
     type = AdditionalPrinterColumn.Type.DATE)
+@SchemaSwap(originalType = PolicyStatus.class, fieldName = "rollout")
+@SchemaSwap(originalType = PolicyStatus.class, fieldName = "parameterKinds")
 public final class RBACCatalog extends CustomResource<RBACCatalogSpec, PolicyStatus>
     implements Namespaced, Summarized {
   private static final long serialVersionUID = 1;

@@ -1,6 +1,7 @@
 package dev.fleetwarden.member.delivery;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetwarden.domain.admission.CustomKind;
 import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.rbac.RbacKinds;
 import dev.fleetwarden.kubeclient.ApiRequest;
@@ -21,13 +22,22 @@ import java.util.stream.Stream;
 final class Discovery {
   private static final Map<ResourceKind, ApiResource> ALWAYS_SERVED =
       Map.of(
-          RbacKinds.CLUSTER_ROLE, new ApiResource(RbacKinds.GROUP, "v1", "clusterroles", false),
+          CustomKind.DEFINITIONS,
+          ApiResource.CRDS,
+          RbacKinds.CLUSTER_ROLE,
+          new ApiResource(RbacKinds.GROUP, "v1", "clusterroles", false),
           RbacKinds.CLUSTER_ROLE_BINDING,
-              new ApiResource(RbacKinds.GROUP, "v1", "clusterrolebindings", false),
-          RbacKinds.ROLE, new ApiResource(RbacKinds.GROUP, "v1", "roles", true),
-          RbacKinds.ROLE_BINDING, new ApiResource(RbacKinds.GROUP, "v1", "rolebindings", true));
+          new ApiResource(RbacKinds.GROUP, "v1", "clusterrolebindings", false),
+          RbacKinds.ROLE,
+          new ApiResource(RbacKinds.GROUP, "v1", "roles", true),
+          RbacKinds.ROLE_BINDING,
+          new ApiResource(RbacKinds.GROUP, "v1", "rolebindings", true));
   private static final Set<String> BUILT_IN_GROUPS =
-      Set.of(RbacKinds.GROUP, "admissionregistration.k8s.io", "discovery.k8s.io");
+      Set.of(
+          RbacKinds.GROUP,
+          "admissionregistration.k8s.io",
+          "apiextensions.k8s.io",
+          "discovery.k8s.io");
 
   private final KubeConnection connection;
 

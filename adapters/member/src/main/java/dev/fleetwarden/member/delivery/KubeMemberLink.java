@@ -61,9 +61,7 @@ final class KubeMemberLink implements MemberLink {
           kind,
           current == null
               ? Listing.PENDING
-              : kind.equals(ResourceKind.NAMESPACE)
-                  ? namespaces.listing()
-                  : current.watch(kind).listing());
+              : kind.equals(ResourceKind.NAMESPACE) ? namespaces.listing() : current.listing(kind));
     }
     return new Snapshot(current == null ? UNKNOWN : current.version(), listings);
   }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Interner;
 import com.google.common.collect.Interners;
 import dev.fleetwarden.api.Trees;
+import dev.fleetwarden.domain.admission.CustomKind;
 import dev.fleetwarden.domain.delivery.Content;
 import dev.fleetwarden.domain.delivery.LiveObject;
 import dev.fleetwarden.domain.delivery.Manifest;
@@ -59,6 +60,9 @@ final class ObjectCodec {
   private static Content content(ResourceKind kind, ObjectNode object) {
     if (kind.equals(ResourceKind.NAMESPACE)) {
       return new Content.None();
+    }
+    if (kind.equals(CustomKind.DEFINITIONS)) {
+      return CustomKind.of(Trees.mapping(object));
     }
     if (RbacKinds.ROLES.contains(kind)) {
       return RbacCodec.role(object);

@@ -1,6 +1,8 @@
 package dev.fleetwarden.member.delivery;
 
 import dev.fleetwarden.application.runtime.WorkQueue;
+import dev.fleetwarden.domain.admission.FeatureGate;
+import dev.fleetwarden.domain.delivery.Listing;
 import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.fleet.KubernetesVersion;
 import dev.fleetwarden.kubeclient.ApiResource;
@@ -22,6 +24,8 @@ final class Session implements AutoCloseable {
   private final Map<ResourceKind, KindWatch> watches = new HashMap<>();
   private final WorkQueue<KindWatch> discoveries =
       new WorkQueue<>("discovery", KindWatch::discover);
+  private final WorkQueue<GateWatch> gateReads = new WorkQueue<>("gates", GateWatch::read);
+  private @Nullable GateWatch gates;
   private @Nullable ListWatch<String> crds;
   private boolean closed;
 
@@ -34,6 +38,17 @@ final class Session implements AutoCloseable {
 
   KubernetesVersion version() {
     return version;
+  }
+
+  synchronized Listing listing(ResourceKind kind) {
+    if (!kind.equals(FeatureGate.KIND)) {
+      return watch(kind).listing();
+    }
+    if (gates == null) {
+      gates = new GateWatch(connection, discovery, onChange);
+      gateReads.add(gates);
+    }
+    return gates.listing();
   }
 
   synchronized KindWatch watch(ResourceKind kind) {
@@ -57,7 +72,15 @@ final class Session implements AutoCloseable {
     return watch;
   }
 
+  /** The server may have restarted, with other flags. */
   synchronized void rediscover() {
+    rediscoverKinds();
+    if (gates != null) {
+      gateReads.add(gates);
+    }
+  }
+
+  private synchronized void rediscoverKinds() {
     discovery.forget();
     watches.values().forEach(discoveries::add);
   }
@@ -66,6 +89,7 @@ final class Session implements AutoCloseable {
   public synchronized void close() {
     closed = true;
     discoveries.close();
+    gateReads.close();
     watches.values().forEach(KindWatch::close);
     if (crds != null) {
       crds.close();
@@ -85,7 +109,7 @@ final class Session implements AutoCloseable {
   private final class CrdListener implements ListWatch.Listener<String> {
     @Override
     public void listed(List<String> names, String resourceVersion) {
-      rediscover();
+      rediscoverKinds();
     }
 
     @Override

@@ -1,0 +1,53 @@
+package dev.fleetwarden.api.admission;
+
+import com.fasterxml.jackson.annotation.JsonClassDescription;
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.delivery.PolicyStatus;
+import dev.fleetwarden.api.delivery.PolicyStatuses;
+import dev.fleetwarden.api.fleet.Summarized;
+import dev.fleetwarden.application.fleet.FleetOverview;
+import dev.fleetwarden.domain.admission.AdmissionKind;
+import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.model.annotation.Categories;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Kind;
+import io.fabric8.kubernetes.model.annotation.Plural;
+import io.fabric8.kubernetes.model.annotation.ShortNames;
+import io.fabric8.kubernetes.model.annotation.Singular;
+import io.fabric8.kubernetes.model.annotation.Version;
+
+/** The AdmissionPolicySet kind. The aggregate has the plain name. */
+@Group(Api.GROUP)
+@Version(Api.VERSION)
+@Kind(AdmissionKind.NAME)
+@Singular("admissionpolicyset")
+@Plural("admissionpolicysets")
+@Categories(Api.CATEGORY)
+@ShortNames("policyset")
+@JsonClassDescription(
+    "Admission policies, their bindings and their parameters, for the selected members of the fleet.")
+@AdditionalPrinterColumn(name = "Ready", jsonPath = Api.READY)
+@AdditionalPrinterColumn(name = "Reason", jsonPath = Api.REASON)
+@AdditionalPrinterColumn(
+    name = "Selected",
+    jsonPath = ".status.members.selected",
+    type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(
+    name = "Synced",
+    jsonPath = ".status.members.synced",
+    type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(
+    name = "Age",
+    jsonPath = ".metadata.creationTimestamp",
+    type = AdditionalPrinterColumn.Type.DATE)
+public final class AdmissionPolicySetResource
+    extends CustomResource<AdmissionPolicySetSpec, PolicyStatus> implements Namespaced, Summarized {
+  private static final long serialVersionUID = 1;
+
+  @Override
+  public void addTo(FleetOverview.Builder overview) {
+    overview.add(PolicyStatuses.row(this));
+  }
+}

@@ -1,0 +1,95 @@
+package dev.fleetwarden.api.admission;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.delivery.Intents;
+import dev.fleetwarden.api.delivery.PolicyStatus;
+import dev.fleetwarden.domain.admission.AdmissionKind;
+import dev.fleetwarden.domain.admission.ApiKinds;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Rollout;
+import dev.fleetwarden.domain.delivery.RolloutProgress;
+import dev.fleetwarden.domain.delivery.Stance;
+import dev.fleetwarden.domain.delivery.Wave;
+import dev.fleetwarden.domain.fleet.Violations;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** From an AdmissionPolicySet's resource to the intent that the engine is given. */
+public final class PolicySets {
+  private PolicySets() {}
+
+  /**
+   * For a rollout that starts afresh. Throws {@link InvalidSpecException} with all that is wrong.
+   */
+  public static Intent toIntent(AdmissionPolicySetResource resource) {
+    return toIntent(resource, kindOf(resource), RolloutProgress.NONE);
+  }
+
+  /**
+   * A set with no waves has a rollout too, of one wave. So its spec counts as delivered, and holds
+   * the later waves if the next edit adds some.
+   */
+  public static Intent toIntent(
+      AdmissionPolicySetResource resource, AdmissionKind kind, RolloutProgress resumed) {
+    var spec = Api.required(resource.getSpec(), "spec");
+    var violations = new Violations();
+    var intent =
+        violations.attempt("", () -> Intents.of(resource, kind, _ -> spec.content().toSet()));
+    var rollout = spec.rollout();
+    var waves =
+        violations.attempt(
+            "spec.rollout", () -> rollout == null ? List.<Wave>of() : rollout.toWaves());
+    violations.throwIfAny();
+    var plain = intent.orElseThrow();
+    return plain.stance() instanceof Stance.Active active
+        ? plain.with(
+            new Stance.Active(
+                active.policy(),
+                Optional.of(new Rollout(spec.content().revision(), waves.orElseThrow(), resumed))))
+        : plain;
+  }
+
+  /**
+   * With the parameter kinds that the spec delivers, if it is valid, and those that status
+   * remembers.
+   */
+  public static AdmissionKind kindOf(AdmissionPolicySetResource resource) {
+    var kinds = new HashSet<>(deliveredKinds(resource));
+    Optional.ofNullable(resource.getStatus())
+        .map(PolicyStatus::parameterKinds)
+        .orElse(List.of())
+        .stream()
+        .flatMap(
+            named ->
+                new Violations()
+                    .attempt("", () -> ApiKinds.parse(named.apiVersion(), named.kind())).stream())
+        .forEach(kinds::add);
+    return new AdmissionKind(Optional.of(Intents.idOf(resource)), kinds);
+  }
+
+  /**
+   * Adds the kinds of which members may hold parameters: former ones too, until every member is rid
+   * of them.
+   */
+  public static PolicyStatus withParameterKinds(PolicyStatus status, Outcome outcome) {
+    var kinds =
+        outcome.intent().kind() instanceof AdmissionKind kind
+            ? kind.remaining(outcome)
+            : Set.<ResourceKind>of();
+    return status.withParameterKinds(
+        kinds.stream()
+            .sorted()
+            .map(each -> new PolicyStatus.TypeName(ApiKinds.apiVersion(each), each.kind()))
+            .toList());
+  }
+
+  private static Set<ResourceKind> deliveredKinds(AdmissionPolicySetResource resource) {
+    return new Violations()
+        .attempt("", () -> SetContent.of(resource).toSet().deliveredParameterKinds())
+        .orElse(Set.of());
+  }
+}

@@ -1,0 +1,111 @@
+package dev.fleetwarden.member.delivery;
+
+import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.domain.admission.Family;
+import dev.fleetwarden.domain.admission.FeatureGate;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.Metadata;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Revision;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * A member's feature gates, as far as admission depends on them. Nothing announces a change, but a
+ * gate changes only when its server restarts, and so they are read once after each.
+ */
+final class GateWatch {
+  private static final String METRIC = "kubernetes_feature_enabled{";
+  private static final Pattern SAMPLE = Pattern.compile("[{,]name=\"([^\"]*)\".*\\} (\\S+)");
+
+  private final KubeConnection connection;
+  private final Discovery discovery;
+  private final Consumer<ResourceKind> onChange;
+  private volatile Listing listing = Listing.PENDING;
+
+  GateWatch(KubeConnection connection, Discovery discovery, Consumer<ResourceKind> onChange) {
+    this.connection = connection;
+    this.discovery = discovery;
+    this.onChange = onChange;
+  }
+
+  Listing listing() {
+    return listing;
+  }
+
+  Next read() {
+    try {
+      var objects = new HashMap<ObjectKey, LiveObject>();
+      gates()
+          .forEach(
+              (name, gate) -> {
+                var key = ObjectKey.of(FeatureGate.KIND, name);
+                objects.put(key, new LiveObject(key, Revision.PROJECTED, Metadata.NONE, gate));
+              });
+      listing = new Listing.Complete("", false, objects);
+    } catch (KubernetesClientException e) {
+      listing = new Listing.Unreadable(ObjectCache.unreadable("read the feature gates", e));
+    }
+    onChange.accept(FeatureGate.KIND);
+    return listing instanceof Listing.Complete ? Next.REST : Next.RETRY;
+  }
+
+  private Map<String, FeatureGate> gates() {
+    // Metrics run to megabytes, and a kind that has reached v1 has no gate to be off.
+    var inDoubt =
+        Arrays.stream(Family.values())
+            .filter(
+                family ->
+                    discovery
+                        .find(family.policies())
+                        .filter(served -> !served.version().equals("v1"))
+                        .isPresent())
+            .map(Family::gate)
+            .toList();
+    if (inDoubt.isEmpty()) {
+      return Map.of();
+    }
+    var shown = shown();
+    return inDoubt.stream()
+        .collect(
+            Collectors.toMap(gate -> gate, gate -> shown.getOrDefault(gate, FeatureGate.UNKNOWN)));
+  }
+
+  private Map<String, FeatureGate> shown() {
+    List<String> samples;
+    try {
+      samples =
+          connection.lines(
+              ApiRequest.get(List.of("metrics")).accepting("text/plain"),
+              line -> line.startsWith(METRIC));
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 403 || e.getCode() == 404) {
+        return Map.of();
+      }
+      throw e;
+    }
+    var gates = new HashMap<String, FeatureGate>();
+    for (var line : samples) {
+      var sample = SAMPLE.matcher(line);
+      if (sample.find()) {
+        gates.put(sample.group(1), sample.group(2).equals("0") ? FeatureGate.OFF : FeatureGate.ON);
+      }
+    }
+    return gates;
+  }
+
+  @Override
+  public String toString() {
+    return "the feature gates of " + connection.access().server();
+  }
+}
