@@ -30,6 +30,7 @@
     <module>adapters/sts</module>
     <module>adapters/k0rdent</module>
     <module>adapters/capi</module>
+    <module>architecture-tests</module>
     <module>testkit</module>
   </modules>
 

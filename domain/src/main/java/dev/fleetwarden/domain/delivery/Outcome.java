@@ -52,4 +52,8 @@ public record Outcome(
     WITHDRAWAL_HELD,
     DELETING
   }
+
+public Outcome with(Readiness changed) {
+ return new Outcome(intent, changed, counts, states, failures, warnings, withdrawal, rollout, answered, gone);
+}
 }

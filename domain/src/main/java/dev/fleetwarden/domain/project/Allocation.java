@@ -1,4 +1,5 @@
 package dev.fleetwarden.domain.project;
+import dev.fleetwarden.domain.fleet.Failure;
 
 import dev.fleetwarden.domain.delivery.Outcome;
 import dev.fleetwarden.domain.fleet.MemberName;
@@ -24,6 +25,13 @@ public record Allocation(
   public Allocation {
     awaited = List.copyOf(awaited);
     unserved = Map.copyOf(unserved);
+  }
+
+  /** What each namespace that goes without is told. */
+  public Optional<Failure> exhaustion(ProjectPolicy policy) {
+    return unserved.containsKey(policy)
+        ? Optional.of(new Failure.Terminal(Failure.Reason.REJECTED, "the pool has no block left"))
+        : Optional.empty();
   }
 
   /** Why this policy is not done, whatever the members say of the annotations that it has. */

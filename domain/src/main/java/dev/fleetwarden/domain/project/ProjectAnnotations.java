@@ -21,10 +21,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** A policy with the stored ledger: all that it takes to annotate one member's namespaces. */
-public record ProjectAnnotations(ProjectPolicy policy, Ledger ledger) implements Policy {
+/**
+ * A policy with the stored ledger: all that it takes to annotate one member's namespaces.
+ *
+ * @param shortage why a name that the ledger lacks will not have a block in a moment
+ */
+public record ProjectAnnotations(ProjectPolicy policy, Ledger ledger, Optional<Failure> shortage) implements Policy {
   /** It owns no object, so there is nothing to withdraw: files on volumes carry these IDs. */
   public static final PolicyKind KIND = new Kind();
+
+  /** The policy before its fleet's ledger is known. */
+  public static ProjectAnnotations of(ProjectPolicy policy) {
+    return new ProjectAnnotations(policy, Ledger.UNKNOWN, Optional.empty());
+  }
 
   @Override
   public Set<ResourceKind> reads() {
@@ -50,6 +59,8 @@ public record ProjectAnnotations(ProjectPolicy policy, Ledger ledger) implements
                 namespace.key(), new Failure.Terminal(Failure.Reason.CONFLICT, clash.get())));
       } else if (block.isPresent()) {
         annotate(namespace, block.get()).ifPresent(steps::add);
+      } else if (annotated.isEmpty()) {
+        shortage.ifPresent(cause -> findings.add(Finding.of(namespace.key(), cause)));
       } else if (annotated.flatMap(IdSpan::parse).filter(this::isForeign).isPresent()) {
         outsiders.add(name);
       }

@@ -1,4 +1,5 @@
 package dev.fleetwarden.domain.project;
+import java.util.Optional;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -224,7 +225,7 @@ class AllocatorTest {
 
   private static Plan plan(Ledger ledger, Listing member) {
     var snapshot = new Snapshot(null, Map.of(ResourceKind.NAMESPACE, member));
-    return new ProjectAnnotations(POLICY, ledger).plan(null, snapshot, NOW);
+    return new ProjectAnnotations(POLICY, ledger, Optional.empty()).plan(null, snapshot, NOW);
   }
 
   private static Map<ObjectKey, LiveObject> annotate(Ledger ledger, Listing member) {

@@ -22,7 +22,9 @@ public final class FileKinds {
   private static final List<FileKind<?, ?>> OTHERS =
       List.of(
           // One to a line.
-          new FileKind<>(MemberCluster.class, Members::toMember));
+          new FileKind<>(MemberCluster.class, Members::toMember),
+// Not among the policies: its blocks come from the hub, so it cannot be delivered without one.
+new FileKind<>(ProjectPolicyResource.class, ProjectPolicies::toIntent));
 
   /** In the order in which they are applied: members before the policies that select them. */
   public static final List<FileKind<?, ?>> ALL =

@@ -12,7 +12,7 @@ public final class Kinds {
   public static final List<Class<? extends Summarized>> SUMMARIZED =
       List.of(
           // One to a line.
-          MemberCluster.class, RBACCatalog.class, AdmissionPolicySetResource.class);
+          MemberCluster.class, RBACCatalog.class, AdmissionPolicySetResource.class, ProjectPolicyResource.class);
 
   private Kinds() {}
 }

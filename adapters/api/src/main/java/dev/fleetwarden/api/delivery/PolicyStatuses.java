@@ -39,7 +39,12 @@ public abstract class PolicyStatuses {
   }
 
   public static FleetOverview.PolicyRow row(CustomResource<?, PolicyStatus> resource) {
-    var status = Optional.ofNullable(resource.getStatus());
+    return row(resource, Optional.ofNullable(resource.getStatus()));
+  }
+
+  /** For a kind whose status has more than the shared fields. */
+  public static FleetOverview.PolicyRow row(
+      CustomResource<?, ? extends ObservedStatus> resource, Optional<PolicyStatus> status) {
     return new FleetOverview.PolicyRow(
         new FleetOverview.PolicyName(resource.getKind(), resource.getMetadata().getName()),
         Conditions.current(resource),

@@ -1,0 +1,5 @@
+/** The ProjectPolicy kind. */
+@NullMarked
+package dev.fleetwarden.api.project;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,119 @@
+package dev.fleetwarden.web.metrics;
+import java.time.Instant;
+import dev.fleetwarden.application.delivery.WriteRecord;
+import java.time.Duration;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import dev.fleetwarden.domain.fleet.Words;
+import java.time.InstantSource;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.fleet.Readiness;
+import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import java.util.stream.Collectors;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.application.delivery.DeliveryListener;
+import dev.fleetwarden.application.delivery.DeliveryEngine;
+
+/** Measures the members and the engine. No counter has a member's name: fleets are too large. */
+public final class DeliveryMetrics implements DeliveryListener, Reading.Source {
+  private final Metrics metrics;
+  private final FleetRegistry registry;
+  private final DeliveryEngine engine;
+  private final InstantSource clock;
+  private final Map<PolicyId, Sync> syncs = new ConcurrentHashMap<>();
+  private final Map<MemberId, Integer> orphans = new ConcurrentHashMap<>();
+
+  private record Sync(long generation, Instant began, boolean ended) {}
+
+  private DeliveryMetrics(
+      Metrics metrics, FleetRegistry registry, DeliveryEngine engine, InstantSource clock) {
+    this.metrics = metrics;
+    this.registry = registry;
+    this.engine = engine;
+    this.clock = clock;
+  }
+
+  public static void attach(
+      Metrics metrics, FleetRegistry registry, DeliveryEngine engine, InstantSource clock) {
+    var measuring = new DeliveryMetrics(metrics, registry, engine, clock);
+    engine.subscribe(measuring);
+    metrics.add(measuring);
+  }
+
+  @Override
+  public void folded(Outcome outcome) {
+    var id = outcome.intent().id();
+    long generation = outcome.intent().generation();
+    var now = clock.instant();
+    var sync = syncs.get(id);
+    if (sync == null || sync.generation() != generation) {
+      sync = new Sync(generation, now, false);
+    }
+    if (!sync.ended() && outcome.readiness().isReady()) {
+      var taken = Duration.between(sync.began(), now);
+      metrics.time(Metric.SYNC_DURATION_SECONDS, taken, id.fleet().value(), id.kind());
+      sync = new Sync(generation, sync.began(), true);
+    }
+    syncs.put(id, sync);
+  }
+
+  @Override
+  public void countedOrphans(MemberId member, int count) {
+    orphans.put(member, count);
+  }
+
+  @Override
+  public void wrote(WriteRecord write) {
+    var fleet = write.member().fleet().value();
+    var kind = write.assignment().policy().kind();
+    if (write.failure().isPresent()) {
+      var reason = Words.pascalCase(write.failure().get().reason());
+      metrics.count(Metric.WRITE_FAILURES_TOTAL, fleet, kind, reason);
+      return;
+    }
+    metrics.count(Metric.MEMBER_WRITES_TOTAL, fleet, kind, write.step().write().verb());
+    if (write.trigger() == WriteRecord.Trigger.DRIFT) {
+      metrics.count(Metric.DRIFT_CORRECTIONS_TOTAL, fleet, kind);
+    }
+  }
+
+  @Override
+  public Stream<Reading> read() {
+    syncs.keySet().removeIf(policy -> engine.outcome(policy).isEmpty());
+    orphans.keySet().removeIf(member -> registry.find(member).isEmpty());
+    var readings = new ArrayList<Reading>();
+    readings.add(Metric.QUEUE_DEPTH.reads(engine.busyMembers(), "members"));
+    for (var fleet : registry.fleetNames()) {
+      for (var standing : registry.fleet(fleet).members().values()) {
+        if (!standing.member().has(Member.Feature.SUSPENDED)) {
+          readings.add(Metric.MEMBER_UP.reads(standing.isConnected() ? 1 : 0, fleet, standing.id().name()));
+        }
+      }
+    }
+    orphans.forEach(
+        (member, count) -> readings.add(Metric.MEMBER_ORPHANS.reads(count, member.fleet(), member.name())));
+    syncs.keySet().forEach(id -> engine.outcome(id).ifPresent(outcome -> read(outcome, readings)));
+    return readings.stream();
+  }
+
+  private static void read(Outcome outcome, List<Reading> readings) {
+    var state = outcome.readiness().state();
+    if (state == Readiness.State.IDLE) {
+      return;
+    }
+    var id = outcome.intent().id();
+    var counts = outcome.counts();
+    readings.add(Metric.POLICY_READY.reads(state == Readiness.State.READY ? 1 : 0, id.fleet(), id.kind(), id.name()));
+    readings.add(Metric.POLICY_STALLED.reads(state == Readiness.State.STALLED ? 1 : 0, id.fleet(), id.kind(), id.name()));
+    Map.of("synced", counts.synced(), "failed", counts.failed(), "unreachable", counts.unreachable(), "waiting", counts.waiting())
+        .forEach((label, count) -> readings.add(Metric.POLICY_MEMBERS.reads(count, id.fleet(), id.kind(), id.name(), label)));
+    outcome.failures().stream()
+        .collect(Collectors.toMap(each -> each.finding().failure().reason(), _ -> 1, Integer::sum))
+        .forEach((reason, count) -> readings.add(Metric.POLICY_FAILURES.reads(count, id.fleet(), id.kind(), id.name(), Words.pascalCase(reason))));
+  }
+}

@@ -1,0 +1,228 @@
+package dev.fleetwarden.application.project;
+import static java.util.Objects.requireNonNullElse;
+import dev.fleetwarden.domain.delivery.Outcome;
+import java.util.Set;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.fleet.Standing;
+import dev.fleetwarden.domain.project.Allocator;
+import dev.fleetwarden.domain.delivery.MemberState;
+import java.util.Comparator;
+import dev.fleetwarden.application.delivery.DeliveryEngine;
+import java.util.Optional;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.application.delivery.DeliveryListener;
+import java.time.InstantSource;
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import dev.fleetwarden.domain.fleet.Failure;
+import java.util.function.Consumer;
+import dev.fleetwarden.application.runtime.WorkQueue;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.project.Survey;
+import dev.fleetwarden.domain.fleet.MemberId;
+import java.util.Map;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.project.ProjectAnnotations;
+import java.time.Instant;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import java.util.Collections;
+import dev.fleetwarden.domain.delivery.Stance;
+import dev.fleetwarden.domain.project.ProjectPolicy;
+
+/**
+ * Gives namespaces their IDs. A pass over a fleet reads its members, decides, stores the ledger, and
+ * only then hands that ledger to the engine, which does the annotating.
+ */
+public final class AllocateProjects implements AutoCloseable {
+  private static final Set<ResourceKind> NAMESPACES = Set.of(ResourceKind.NAMESPACE);
+
+  /** A pass visits each member, so a large fleet's changes are gathered for longer. */
+  private static final Duration GATHERING = Duration.ofMillis(10);
+  private static final Duration GATHERING_PER_MEMBER = Duration.ofNanos(500_000);
+
+  private final FleetRegistry registry;
+  private final DeliveryEngine engine;
+  private final LedgerStore store;
+  private final InstantSource clock;
+  private final Map<FleetName, List<Intent>> wanted = new ConcurrentHashMap<>();
+  private final Map<FleetName, LedgerStore.Stored> ledgers = new ConcurrentHashMap<>();
+  private final Set<PolicyId> published = ConcurrentHashMap.newKeySet();
+  private final Map<PolicyId, ProjectProgress> progress = new ConcurrentHashMap<>();
+  private final List<Consumer<PolicyId>> listeners = new CopyOnWriteArrayList<>();
+  private final WorkQueue<FleetName> passes = new WorkQueue<>("projects", this::pass);
+
+  public AllocateProjects(
+      FleetRegistry registry, DeliveryEngine engine, LedgerStore store, InstantSource clock) {
+    this.registry = registry;
+    this.engine = engine;
+    this.store = store;
+    this.clock = clock;
+    var wakeups = new Wakeups();
+    registry.subscribe(wakeups);
+    engine.subscribe(wakeups);
+  }
+
+  /**
+   * Says what all of a fleet's ProjectPolicies are. Enrol its members first.
+   *
+   * @param intents an active one holds {@link ProjectAnnotations#of}
+   */
+  public void publish(FleetName fleet, List<Intent> intents) {
+    var sorted = intents.stream().sorted(Comparator.comparing(Intent::id)).toList();
+    var before = sorted.isEmpty() ? wanted.remove(fleet) : wanted.put(fleet, sorted);
+    if (!sorted.equals(requireNonNullElse(before, List.of()))) {
+      passes.add(fleet);
+    }
+  }
+
+  /** The listener hears whose progress has changed. It must not block. */
+  public void subscribe(Consumer<PolicyId> listener) {
+    listeners.add(listener);
+  }
+
+  /** The latest of each policy, which may be of an earlier generation. */
+  public Map<PolicyId, ProjectProgress> progress() {
+    return Collections.unmodifiableMap(progress);
+  }
+
+  @Override
+  public void close() {
+    passes.close();
+  }
+
+  private Next pass(FleetName fleet) {
+    var intents = wanted.getOrDefault(fleet, List.of());
+    retractAllBut(fleet, intents);
+    // Read before the members, so that "synced" cannot be about namespaces that this pass missed.
+    var outcomes = intents.stream().flatMap(intent -> engine.outcome(intent.id()).stream()).toList();
+    var policies = intents.stream().flatMap(intent -> policyOf(intent).stream()).toList();
+    var now = clock.instant();
+    if (policies.isEmpty()) {
+      ledgers.remove(fleet);
+    }
+    var settled = policies.isEmpty() ? Settled.NOTHING : allocate(fleet, policies, now);
+    for (var intent : intents) {
+      var policy = policyOf(intent);
+      var current = policy.map(each -> intent.with(new Stance.Active(settled.annotations(each)))).orElse(intent);
+      outcomes.stream()
+          .filter(outcome -> outcome.intent().equals(current))
+          .findFirst()
+          .map(outcome -> policy.map(each -> settled.progress(each, outcome)).orElse(new ProjectProgress(outcome, Optional.empty())))
+          .ifPresent(this::report);
+      published.add(intent.id());
+      engine.publish(current);
+    }
+    return settled.fault().isPresent() ? Next.RETRY : Next.at(settled.allocation().nextChange(), now);
+  }
+
+  private Settled allocate(FleetName fleet, List<ProjectPolicy> policies, Instant now) {
+    LedgerStore.Result known = ledgers.get(fleet);
+    return switch (known == null ? store.load(fleet) : known) {
+      case LedgerStore.Failed(var cause) -> Settled.failed(Ledger.UNKNOWN, cause);
+      case LedgerStore.Stored basis -> {
+        ledgers.put(fleet, basis);
+        var allocation = Allocator.decide(policies, survey(fleet), basis.ledger(), now);
+        yield switch (allocation.ledger().equals(basis.ledger()) ? basis : store.save(fleet, allocation.ledger(), basis)) {
+          case LedgerStore.Stored saved -> {
+            ledgers.put(fleet, saved);
+            yield new Settled(allocation, Optional.empty());
+          }
+          case LedgerStore.Failed(Failure.Stale stale) -> {
+            ledgers.remove(fleet);
+            // A ledger that someone else has changed is not one to annotate from.
+            yield known == null ? Settled.failed(Ledger.UNKNOWN, stale) : allocate(fleet, policies, now);
+          }
+          case LedgerStore.Failed(var cause) -> Settled.failed(basis.ledger(), cause);
+        };
+      }
+    };
+  }
+
+  private List<Survey> survey(FleetName fleet) {
+    return registry.fleet(fleet).members().values().stream()
+        .filter(standing -> !standing.isDuplicate())
+        .map(standing -> new Survey(standing.member(), namespacesOf(standing)))
+        .toList();
+  }
+
+  private Listing namespacesOf(Standing standing) {
+    return standing.connection() instanceof Connection.Down down
+        ? new Listing.Unreadable(Failure.unreachable(down.message()))
+        : registry
+            .link(standing.id())
+            .map(link -> link.observe(NAMESPACES).listing(ResourceKind.NAMESPACE))
+            .orElse(Listing.PENDING);
+  }
+
+  private void report(ProjectProgress next) {
+    var id = next.outcome().intent().id();
+    var last = progress.get(id);
+    if (!next.equals(last) && (last == null || !isOnlyRechecking(last.outcome(), next.outcome()))) {
+      progress.put(id, next);
+      listeners.forEach(listener -> listener.accept(id));
+    }
+  }
+
+  /** Each new ledger makes all members answer again. Like drift, that should leave Ready alone. */
+  private static boolean isOnlyRechecking(Outcome last, Outcome next) {
+    return last.intent().generation() == next.intent().generation()
+        && next.states().containsValue(MemberState.PROGRESSING)
+        && !last.states().containsValue(MemberState.PROGRESSING)
+        && last.states().keySet().equals(next.states().keySet())
+        && next.states().entrySet().stream()
+            .allMatch(
+                state ->
+                    state.getValue() == MemberState.PROGRESSING
+                        || state.getValue() == last.states().get(state.getKey()));
+  }
+
+  private void retractAllBut(FleetName fleet, List<Intent> intents) {
+    for (var id : published) {
+      if (id.fleet().equals(fleet) && intents.stream().noneMatch(intent -> intent.id().equals(id))) {
+        engine.retract(id);
+        published.remove(id);
+        progress.remove(id);
+      }
+    }
+  }
+
+  private static Optional<ProjectPolicy> policyOf(Intent intent) {
+    return intent.stance() instanceof Stance.Active(ProjectAnnotations annotations, _)
+        ? Optional.of(annotations.policy())
+        : Optional.empty();
+  }
+
+  private final class Wakeups implements FleetRegistry.Listener, DeliveryListener {
+    @Override
+    public void standingChanged(MemberId member) {
+      soon(member.fleet());
+    }
+
+    @Override
+    public void observed(MemberId member, ResourceKind kind) {
+      if (NAMESPACES.contains(kind)) {
+        soon(member.fleet());
+      }
+    }
+
+    @Override
+    public void folded(Outcome outcome) {
+      if (published.contains(outcome.intent().id())) {
+        soon(outcome.intent().id().fleet());
+      }
+    }
+
+    private void soon(FleetName fleet) {
+      if (wanted.containsKey(fleet)) {
+        int members = registry.fleet(fleet).members().size();
+        passes.addWithin(fleet, GATHERING.plus(GATHERING_PER_MEMBER.multipliedBy(members)));
+      }
+    }
+  }
+}

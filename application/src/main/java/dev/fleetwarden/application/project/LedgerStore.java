@@ -1,0 +1,25 @@
+package dev.fleetwarden.application.project;
+import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.Failure;
+
+/** Keeps one ledger for each fleet. */
+public interface LedgerStore {
+  /** A fleet with none has {@link Ledger#UNKNOWN}. */
+  Result load(FleetName fleet);
+
+  /** All or nothing. Fails as stale if the store has changed since {@code basis}. */
+  Result save(FleetName fleet, Ledger ledger, Stored basis);
+
+  /** What the store said. */
+  sealed interface Result {}
+
+  /**
+   * A ledger as the store holds it.
+   *
+   * @param version meaningful to the store alone
+   */
+  record Stored(Ledger ledger, String version) implements Result {}
+
+  record Failed(Failure cause) implements Result {}
+}

@@ -1,0 +1,4 @@
+package dev.fleetwarden.architecture.broken.member;
+
+/** An adapter that sees Guice. */
+public interface SelfWiring extends com.google.inject.Module {}

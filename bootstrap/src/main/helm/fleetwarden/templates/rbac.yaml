@@ -1,0 +1,52 @@
+{{- $rights := .Files.Get "files/rights.yaml" | fromYaml }}
+{{- range $shard := (include "fleetwarden.shards" . | fromJson).shards }}
+{{- $on := merge (dict "always" true "signIn" (not (empty .signIn.publicUrl))) .controllers }}
+{{- $rules := dict "cluster" list "fleet" list "system" list }}
+{{- range $feature, $scopes := $rights }}
+{{- if get $on $feature }}
+{{- range $scope, $some := $scopes }}
+{{- if ne $scope "crds" }}
+{{- $_ := set $rules $scope (concat (get $rules $scope) $some) }}
+{{- else }}
+{{- $verbs := ternary (list "get" "create" "patch") (list "get") $shard.installCrds }}
+{{- $rule := dict "apiGroups" (list "apiextensions.k8s.io") "resources" (list "customresourcedefinitions") "resourceNames" $some "verbs" $verbs }}
+{{- $_ := set $rules "cluster" (append $rules.cluster $rule) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- $roles := list (dict "rules" (ternary (concat $rules.cluster $rules.fleet) $rules.cluster (empty .namespaces))) (dict "namespace" $.Release.Namespace "rules" $rules.system) }}
+{{- range .namespaces }}
+{{- $roles = append $roles (dict "namespace" . "rules" $rules.fleet) }}
+{{- end }}
+{{- $name := printf "%s:%s" $.Release.Namespace .name }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: {{ .name }}
+  namespace: {{ quote $.Release.Namespace }}
+  labels: {{- include "fleetwarden.labels" $ | nindent 4 }}
+  {{- with .serviceAccountAnnotations }}
+  annotations: {{ toJson . }}
+  {{- end }}
+{{- range $roles }}
+{{- $kind := ternary "ClusterRole" "Role" (empty .namespace) }}
+{{- $metadata := merge (dict "name" $name "labels" (include "fleetwarden.labels" $ | fromYaml)) (pick . "namespace") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}
+metadata: {{- toYaml $metadata | nindent 2 }}
+rules:
+{{- range .rules }}
+- {{ toJson . }}
+{{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ $kind }}Binding
+metadata: {{- toYaml $metadata | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ quote $name }}}
+subjects:
+- {kind: ServiceAccount, name: {{ $shard.name }}, namespace: {{ quote $.Release.Namespace }}}
+{{- end }}
+{{- end }}
