@@ -1,5 +1,4 @@
 package dev.fleetwarden.architecture;
-import java.util.stream.Stream;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -12,6 +11,7 @@ import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.lang.ArchRule;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The rules, for the product's root package or for that of the fixtures that break them. */
 record Hexagon(String root) {
@@ -55,7 +55,9 @@ record Hexagon(String root) {
             describe(
                 "the target reads the world",
                 (JavaAccess<?> access) ->
-                    IMPURE_CALL.matcher(access.getTargetOwner().getName() + "." + access.getName()).matches()));
+                    IMPURE_CALL
+                        .matcher(access.getTargetOwner().getName() + "." + access.getName())
+                        .matches()));
   }
 
   ArchRule applicationSeesOnlyTheDomain() {
@@ -68,7 +70,8 @@ record Hexagon(String root) {
         .should()
         .notDependOnEachOther()
         .ignoreDependency(in("bootstrap"), DescribedPredicate.alwaysTrue())
-        .ignoreDependency(DescribedPredicate.alwaysTrue(), in("domain", "application", "api", "kubeclient"));
+        .ignoreDependency(
+            DescribedPredicate.alwaysTrue(), in("domain", "application", "api", "kubeclient"));
   }
 
   ArchRule onlyBootstrapSeesGuice() {
@@ -94,10 +97,14 @@ record Hexagon(String root) {
     return classes()
         .that(in(layer))
         .should()
-        .onlyDependOnClassesThat(ours.or(resideInAnyPackage("java..", "javax.crypto..", "javax.security..", "org.jspecify..")));
+        .onlyDependOnClassesThat(
+            ours.or(
+                resideInAnyPackage(
+                    "java..", "javax.crypto..", "javax.security..", "org.jspecify..")));
   }
 
   private DescribedPredicate<JavaClass> in(String... packages) {
-    return resideInAnyPackage(Stream.of(packages).map(name -> root + "." + name + "..").toArray(String[]::new));
+    return resideInAnyPackage(
+        Stream.of(packages).map(name -> root + "." + name + "..").toArray(String[]::new));
   }
 }

@@ -1,16 +1,17 @@
 package dev.fleetwarden.architecture;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.stream.Stream;
-import java.util.function.Function;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.ArchRule;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -23,7 +24,10 @@ class HexagonTest {
       new ClassFileImporter()
           .withImportOption(
               location ->
-                  Stream.of("/test-classes/", "/dev/fleetwarden/testkit/", "/dev/fleetwarden/architecture/")
+                  Stream.of(
+                          "/test-classes/",
+                          "/dev/fleetwarden/testkit/",
+                          "/dev/fleetwarden/architecture/")
                       .noneMatch(location::contains))
           .importPackages(ROOT);
 
@@ -31,7 +35,13 @@ class HexagonTest {
   @SuppressWarnings("ImmutableEnumChecker")
   enum HexagonRule {
     DOMAIN_SEES_ONLY_THE_JDK(Hexagon::domainSeesOnlyTheJdk, "Worldly.library"),
-    DOMAIN_IS_PURE(Hexagon::domainIsPure, "Worldly.clock", "Worldly.nanos", "Worldly.thread", "Worldly.file", "Worldly.lookUp"),
+    DOMAIN_IS_PURE(
+        Hexagon::domainIsPure,
+        "Worldly.clock",
+        "Worldly.nanos",
+        "Worldly.thread",
+        "Worldly.file",
+        "Worldly.lookUp"),
     APPLICATION_SEES_ONLY_THE_DOMAIN(Hexagon::applicationSeesOnlyTheDomain, "Leaky.adapter"),
     ADAPTERS_SEE_NO_OTHER_ADAPTER(Hexagon::adaptersSeeNoOtherAdapter, "Nosy.neighbour"),
     ONLY_BOOTSTRAP_SEES_GUICE(Hexagon::onlyBootstrapSeesGuice, "SelfWiring"),

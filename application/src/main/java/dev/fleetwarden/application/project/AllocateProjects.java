@@ -1,49 +1,52 @@
 package dev.fleetwarden.application.project;
+
 import static java.util.Objects.requireNonNullElse;
-import dev.fleetwarden.domain.delivery.Outcome;
-import java.util.Set;
+
+import dev.fleetwarden.application.delivery.DeliveryEngine;
+import dev.fleetwarden.application.delivery.DeliveryListener;
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.application.runtime.WorkQueue;
 import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.MemberState;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Stance;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.Standing;
 import dev.fleetwarden.domain.project.Allocator;
-import dev.fleetwarden.domain.delivery.MemberState;
-import java.util.Comparator;
-import dev.fleetwarden.application.delivery.DeliveryEngine;
-import java.util.Optional;
-import dev.fleetwarden.domain.fleet.Connection;
 import dev.fleetwarden.domain.project.Ledger;
-import dev.fleetwarden.application.delivery.DeliveryListener;
-import java.time.InstantSource;
-import dev.fleetwarden.application.delivery.FleetRegistry;
-import dev.fleetwarden.domain.fleet.Failure;
-import java.util.function.Consumer;
-import dev.fleetwarden.application.runtime.WorkQueue;
-import dev.fleetwarden.domain.fleet.FleetName;
-import dev.fleetwarden.domain.project.Survey;
-import dev.fleetwarden.domain.fleet.MemberId;
-import java.util.Map;
-import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.fleetwarden.application.runtime.Next;
-import dev.fleetwarden.domain.delivery.PolicyId;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.fleetwarden.domain.delivery.Listing;
 import dev.fleetwarden.domain.project.ProjectAnnotations;
-import java.time.Instant;
-import dev.fleetwarden.domain.delivery.ResourceKind;
-import java.util.Collections;
-import dev.fleetwarden.domain.delivery.Stance;
 import dev.fleetwarden.domain.project.ProjectPolicy;
+import dev.fleetwarden.domain.project.Survey;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 
 /**
- * Gives namespaces their IDs. A pass over a fleet reads its members, decides, stores the ledger, and
- * only then hands that ledger to the engine, which does the annotating.
+ * Gives namespaces their IDs. A pass over a fleet reads its members, decides, stores the ledger,
+ * and only then hands that ledger to the engine, which does the annotating.
  */
 public final class AllocateProjects implements AutoCloseable {
   private static final Set<ResourceKind> NAMESPACES = Set.of(ResourceKind.NAMESPACE);
 
   /** A pass visits each member, so a large fleet's changes are gathered for longer. */
   private static final Duration GATHERING = Duration.ofMillis(10);
+
   private static final Duration GATHERING_PER_MEMBER = Duration.ofNanos(500_000);
 
   private final FleetRegistry registry;
@@ -100,7 +103,8 @@ public final class AllocateProjects implements AutoCloseable {
     var intents = wanted.getOrDefault(fleet, List.of());
     retractAllBut(fleet, intents);
     // Read before the members, so that "synced" cannot be about namespaces that this pass missed.
-    var outcomes = intents.stream().flatMap(intent -> engine.outcome(intent.id()).stream()).toList();
+    var outcomes =
+        intents.stream().flatMap(intent -> engine.outcome(intent.id()).stream()).toList();
     var policies = intents.stream().flatMap(intent -> policyOf(intent).stream()).toList();
     var now = clock.instant();
     if (policies.isEmpty()) {
@@ -109,16 +113,25 @@ public final class AllocateProjects implements AutoCloseable {
     var settled = policies.isEmpty() ? Settled.NOTHING : allocate(fleet, policies, now);
     for (var intent : intents) {
       var policy = policyOf(intent);
-      var current = policy.map(each -> intent.with(new Stance.Active(settled.annotations(each)))).orElse(intent);
+      var current =
+          policy
+              .map(each -> intent.with(new Stance.Active(settled.annotations(each))))
+              .orElse(intent);
       outcomes.stream()
           .filter(outcome -> outcome.intent().equals(current))
           .findFirst()
-          .map(outcome -> policy.map(each -> settled.progress(each, outcome)).orElse(new ProjectProgress(outcome, Optional.empty())))
+          .map(
+              outcome ->
+                  policy
+                      .map(each -> settled.progress(each, outcome))
+                      .orElse(new ProjectProgress(outcome, Optional.empty())))
           .ifPresent(this::report);
       published.add(intent.id());
       engine.publish(current);
     }
-    return settled.fault().isPresent() ? Next.RETRY : Next.at(settled.allocation().nextChange(), now);
+    return settled.fault().isPresent()
+        ? Next.RETRY
+        : Next.at(settled.allocation().nextChange(), now);
   }
 
   private Settled allocate(FleetName fleet, List<ProjectPolicy> policies, Instant now) {
@@ -128,7 +141,9 @@ public final class AllocateProjects implements AutoCloseable {
       case LedgerStore.Stored basis -> {
         ledgers.put(fleet, basis);
         var allocation = Allocator.decide(policies, survey(fleet), basis.ledger(), now);
-        yield switch (allocation.ledger().equals(basis.ledger()) ? basis : store.save(fleet, allocation.ledger(), basis)) {
+        yield switch (allocation.ledger().equals(basis.ledger())
+            ? basis
+            : store.save(fleet, allocation.ledger(), basis)) {
           case LedgerStore.Stored saved -> {
             ledgers.put(fleet, saved);
             yield new Settled(allocation, Optional.empty());
@@ -136,7 +151,9 @@ public final class AllocateProjects implements AutoCloseable {
           case LedgerStore.Failed(Failure.Stale stale) -> {
             ledgers.remove(fleet);
             // A ledger that someone else has changed is not one to annotate from.
-            yield known == null ? Settled.failed(Ledger.UNKNOWN, stale) : allocate(fleet, policies, now);
+            yield known == null
+                ? Settled.failed(Ledger.UNKNOWN, stale)
+                : allocate(fleet, policies, now);
           }
           case LedgerStore.Failed(var cause) -> Settled.failed(basis.ledger(), cause);
         };
@@ -184,7 +201,8 @@ public final class AllocateProjects implements AutoCloseable {
 
   private void retractAllBut(FleetName fleet, List<Intent> intents) {
     for (var id : published) {
-      if (id.fleet().equals(fleet) && intents.stream().noneMatch(intent -> intent.id().equals(id))) {
+      if (id.fleet().equals(fleet)
+          && intents.stream().noneMatch(intent -> intent.id().equals(id))) {
         engine.retract(id);
         published.remove(id);
         progress.remove(id);

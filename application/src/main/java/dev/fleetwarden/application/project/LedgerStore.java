@@ -1,7 +1,8 @@
 package dev.fleetwarden.application.project;
-import dev.fleetwarden.domain.project.Ledger;
-import dev.fleetwarden.domain.fleet.FleetName;
+
 import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.project.Ledger;
 
 /** Keeps one ledger for each fleet. */
 public interface LedgerStore {

@@ -1,6 +1,7 @@
 package dev.fleetwarden.application.project;
-import java.util.Optional;
+
 import dev.fleetwarden.domain.delivery.Outcome;
+import java.util.Optional;
 
 /**
  * How one ProjectPolicy stands.

@@ -1,14 +1,15 @@
 package dev.fleetwarden.application.project;
-import dev.fleetwarden.domain.fleet.Readiness;
+
 import dev.fleetwarden.domain.delivery.Outcome;
-import java.util.Optional;
-import dev.fleetwarden.domain.project.Ledger;
 import dev.fleetwarden.domain.fleet.Failure;
-import java.util.Map;
-import java.util.List;
-import dev.fleetwarden.domain.project.ProjectAnnotations;
+import dev.fleetwarden.domain.fleet.Readiness;
 import dev.fleetwarden.domain.project.Allocation;
+import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.domain.project.ProjectAnnotations;
 import dev.fleetwarden.domain.project.ProjectPolicy;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a pass left in the store.
@@ -20,24 +21,32 @@ record Settled(Allocation allocation, Optional<Failure> fault) {
 
   static Settled failed(Ledger stored, Failure cause) {
     var message = "the ledger cannot be kept in the hub: " + cause.message();
-    return new Settled(unchanged(stored), Optional.of(new Failure.Retriable(cause.reason(), message)));
+    return new Settled(
+        unchanged(stored), Optional.of(new Failure.Retriable(cause.reason(), message)));
   }
 
   ProjectAnnotations annotations(ProjectPolicy policy) {
-    return new ProjectAnnotations(policy, allocation.ledger(), fault.or(() -> allocation.exhaustion(policy)));
+    return new ProjectAnnotations(
+        policy, allocation.ledger(), fault.or(() -> allocation.exhaustion(policy)));
   }
 
   ProjectProgress progress(ProjectPolicy policy, Outcome delivered) {
     var readiness =
         fault
-            .map(cause -> Readiness.reconciling(Outcome.Reason.FAILED, "No block is handed out, as " + cause.message()))
+            .map(
+                cause ->
+                    Readiness.reconciling(
+                        Outcome.Reason.FAILED, "No block is handed out, as " + cause.message()))
             .or(() -> allocation.holdUp(policy))
             .orElse(delivered.readiness());
     return new ProjectProgress(
         delivered.with(readiness),
         Optional.of(allocation.ledger())
             .filter(Ledger::isWhole)
-            .map(ledger -> new ProjectProgress.Usage(policy.pool().capacity(), ledger.takenFrom(policy.pool()))));
+            .map(
+                ledger ->
+                    new ProjectProgress.Usage(
+                        policy.pool().capacity(), ledger.takenFrom(policy.pool()))));
   }
 
   private static Allocation unchanged(Ledger ledger) {

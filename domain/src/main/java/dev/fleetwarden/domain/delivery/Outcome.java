@@ -53,7 +53,8 @@ public record Outcome(
     DELETING
   }
 
-public Outcome with(Readiness changed) {
- return new Outcome(intent, changed, counts, states, failures, warnings, withdrawal, rollout, answered, gone);
-}
+  public Outcome with(Readiness changed) {
+    return new Outcome(
+        intent, changed, counts, states, failures, warnings, withdrawal, rollout, answered, gone);
+  }
 }

@@ -1,7 +1,7 @@
 package dev.fleetwarden.domain.project;
-import dev.fleetwarden.domain.fleet.Failure;
 
 import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.fleet.Failure;
 import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.fleet.Readiness;
 import dev.fleetwarden.domain.fleet.Words;

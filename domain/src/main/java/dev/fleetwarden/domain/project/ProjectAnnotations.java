@@ -26,7 +26,8 @@ import java.util.TreeSet;
  *
  * @param shortage why a name that the ledger lacks will not have a block in a moment
  */
-public record ProjectAnnotations(ProjectPolicy policy, Ledger ledger, Optional<Failure> shortage) implements Policy {
+public record ProjectAnnotations(ProjectPolicy policy, Ledger ledger, Optional<Failure> shortage)
+    implements Policy {
   /** It owns no object, so there is nothing to withdraw: files on volumes carry these IDs. */
   public static final PolicyKind KIND = new Kind();
 

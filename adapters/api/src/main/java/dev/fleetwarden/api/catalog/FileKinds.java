@@ -5,6 +5,8 @@ import dev.fleetwarden.api.delivery.PolicyType;
 import dev.fleetwarden.api.files.FileKind;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.api.fleet.Members;
+import dev.fleetwarden.api.project.ProjectPolicies;
+import dev.fleetwarden.api.project.ProjectPolicyResource;
 import dev.fleetwarden.api.rbac.Catalogs;
 import dev.fleetwarden.api.rbac.RBACCatalog;
 import dev.fleetwarden.domain.rbac.RbacCatalog;
@@ -23,8 +25,9 @@ public final class FileKinds {
       List.of(
           // One to a line.
           new FileKind<>(MemberCluster.class, Members::toMember),
-// Not among the policies: its blocks come from the hub, so it cannot be delivered without one.
-new FileKind<>(ProjectPolicyResource.class, ProjectPolicies::toIntent));
+          // Not among the policies: its blocks come from the hub, so it cannot be delivered without
+          // one.
+          new FileKind<>(ProjectPolicyResource.class, ProjectPolicies::toIntent));
 
   /** In the order in which they are applied: members before the policies that select them. */
   public static final List<FileKind<?, ?>> ALL =

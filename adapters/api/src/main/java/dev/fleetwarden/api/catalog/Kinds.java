@@ -3,6 +3,7 @@ package dev.fleetwarden.api.catalog;
 import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.api.fleet.Summarized;
+import dev.fleetwarden.api.project.ProjectPolicyResource;
 import dev.fleetwarden.api.rbac.RBACCatalog;
 import java.util.List;
 
@@ -12,7 +13,10 @@ public final class Kinds {
   public static final List<Class<? extends Summarized>> SUMMARIZED =
       List.of(
           // One to a line.
-          MemberCluster.class, RBACCatalog.class, AdmissionPolicySetResource.class, ProjectPolicyResource.class);
+          MemberCluster.class,
+          RBACCatalog.class,
+          AdmissionPolicySetResource.class,
+          ProjectPolicyResource.class);
 
   private Kinds() {}
 }

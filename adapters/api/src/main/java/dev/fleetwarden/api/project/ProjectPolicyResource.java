@@ -1,37 +1,53 @@
 package dev.fleetwarden.api.project;
-import dev.fleetwarden.application.fleet.FleetOverview;
-import dev.fleetwarden.api.fleet.Summarized;
-import io.fabric8.kubernetes.api.model.Namespaced;
-import io.fabric8.kubernetes.client.CustomResource;
-import java.util.Optional;
-import dev.fleetwarden.api.Api;
-import dev.fleetwarden.api.delivery.PolicyStatuses;
 
 import com.fasterxml.jackson.annotation.JsonClassDescription;
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.delivery.PolicyStatuses;
+import dev.fleetwarden.api.fleet.Summarized;
+import dev.fleetwarden.application.fleet.FleetOverview;
 import io.fabric8.crd.generator.annotation.AdditionalPrinterColumn;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.Kind;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.Optional;
 
 /** The ProjectPolicy kind. */
 @Group(Api.GROUP)
 @Version(Api.VERSION)
 @Kind("ProjectPolicy")
 @Categories(Api.CATEGORY)
-@JsonClassDescription("Gives each namespace name its own user IDs and SELinux label, the same on every selected member.")
+@JsonClassDescription(
+    "Gives each namespace name its own user IDs and SELinux label, the same on every selected member.")
 @AdditionalPrinterColumn(name = "Ready", jsonPath = Api.READY)
 @AdditionalPrinterColumn(name = "Reason", jsonPath = Api.REASON)
-@AdditionalPrinterColumn(name = "Synced", jsonPath = ".status.members.synced", type = AdditionalPrinterColumn.Type.INTEGER)
-@AdditionalPrinterColumn(name = "Taken", jsonPath = ".status.blocks.taken", type = AdditionalPrinterColumn.Type.INTEGER)
-@AdditionalPrinterColumn(name = "Capacity", jsonPath = ".status.blocks.capacity", type = AdditionalPrinterColumn.Type.INTEGER)
-@AdditionalPrinterColumn(name = "Age", jsonPath = ".metadata.creationTimestamp", type = AdditionalPrinterColumn.Type.DATE)
-public final class ProjectPolicyResource extends CustomResource<ProjectPolicySpec, ProjectPolicyStatus>
+@AdditionalPrinterColumn(
+    name = "Synced",
+    jsonPath = ".status.members.synced",
+    type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(
+    name = "Taken",
+    jsonPath = ".status.blocks.taken",
+    type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(
+    name = "Capacity",
+    jsonPath = ".status.blocks.capacity",
+    type = AdditionalPrinterColumn.Type.INTEGER)
+@AdditionalPrinterColumn(
+    name = "Age",
+    jsonPath = ".metadata.creationTimestamp",
+    type = AdditionalPrinterColumn.Type.DATE)
+public final class ProjectPolicyResource
+    extends CustomResource<ProjectPolicySpec, ProjectPolicyStatus>
     implements Namespaced, Summarized {
   private static final long serialVersionUID = 1;
 
   @Override
   public void addTo(FleetOverview.Builder overview) {
-    overview.add(PolicyStatuses.row(this, Optional.ofNullable(getStatus()).map(ProjectPolicyStatus::shared)));
+    overview.add(
+        PolicyStatuses.row(
+            this, Optional.ofNullable(getStatus()).map(ProjectPolicyStatus::shared)));
   }
 }

@@ -1,36 +1,36 @@
 package dev.fleetwarden.hub.project;
-import dev.fleetwarden.kubeclient.ListQuery;
-import dev.fleetwarden.kubeclient.KubeConnection;
-import java.util.HashMap;
-import org.slf4j.Logger;
-import java.util.stream.Stream;
-import dev.fleetwarden.domain.fleet.Failure;
-import java.util.stream.Collectors;
-import dev.fleetwarden.kubeclient.Lister;
-import dev.fleetwarden.kubeclient.Json;
-import org.slf4j.LoggerFactory;
-import java.util.HexFormat;
-import java.util.TreeMap;
-import dev.fleetwarden.domain.fleet.Digests;
-import dev.fleetwarden.kubeclient.ApiResource;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import dev.fleetwarden.domain.fleet.FleetName;
-import dev.fleetwarden.kubeclient.ApiRequest;
-import dev.fleetwarden.kubeclient.ApiFailures;
-import io.fabric8.kubernetes.api.model.ConfigMap;
-import java.util.ArrayList;
-import dev.fleetwarden.domain.fleet.Names;
-import java.util.List;
-import dev.fleetwarden.application.project.LedgerStore;
-import dev.fleetwarden.domain.project.Ledger;
-import java.util.Map;
 
+import dev.fleetwarden.application.project.LedgerStore;
+import dev.fleetwarden.domain.fleet.Digests;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.Names;
+import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.ListQuery;
+import dev.fleetwarden.kubeclient.Lister;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a ledger in the ConfigMap {@value #HEAD} of its fleet, a key for each name. What does not fit
- * goes into immutable pages, which count only once the head names them. So the head's one conditional
- * write commits a change of any size, or none of it.
+ * Keeps a ledger in the ConfigMap {@value #HEAD} of its fleet, a key for each name. What does not
+ * fit goes into immutable pages, which count only once the head names them. So the head's one
+ * conditional write commits a change of any size, or none of it.
  */
 public final class ConfigMapLedgerStore implements LedgerStore {
   static final String HEAD = "fleetwarden-projects";
@@ -87,7 +87,8 @@ public final class ConfigMapLedgerStore implements LedgerStore {
       var pages = new ArrayList<String>();
       for (var part : parts.subList(1, parts.size())) {
         // After a loss, a page that the old head names may not exist.
-        pages.add(writePage(fleet, part, commit, basis.ledger().isWhole() ? before.pages() : List.of()));
+        pages.add(
+            writePage(fleet, part, commit, basis.ledger().isWhole() ? before.pages() : List.of()));
       }
       var head = configMap(HEAD, "head", commit, parts.getFirst());
       head.getMetadata().getAnnotations().put(PAGES, String.join(" ", pages));
@@ -114,7 +115,8 @@ public final class ConfigMapLedgerStore implements LedgerStore {
     if (!metadata.getLabels().containsKey(PART)) {
       return new Failed(
           new Failure.Retriable(
-              Failure.Reason.CONFLICT, "the ConfigMap " + HEAD + " exists and is not Fleetwarden's"));
+              Failure.Reason.CONFLICT,
+              "the ConfigMap " + HEAD + " exists and is not Fleetwarden's"));
     }
     var pages =
         Stream.of(metadata.getAnnotations().getOrDefault(PAGES, "").split(" ", -1))
@@ -128,7 +130,8 @@ public final class ConfigMapLedgerStore implements LedgerStore {
       whole &= page.isPresent();
     }
     var entries = new HashMap<String, Ledger.Entry>();
-    lines.forEach((name, line) -> LedgerLines.read(line).ifPresent(entry -> entries.put(name, entry)));
+    lines.forEach(
+        (name, line) -> LedgerLines.read(line).ifPresent(entry -> entries.put(name, entry)));
     whole &= entries.size() == lines.size();
     if (!whole) {
       LOG.warn("The project ledger of {} is damaged; the members will fill its gaps", fleet);
@@ -143,7 +146,9 @@ public final class ConfigMapLedgerStore implements LedgerStore {
     var lines = new HashMap<String, String>();
     ledger.entries().forEach((name, entry) -> lines.put(name, LedgerLines.write(entry)));
     long bytes =
-        lines.entrySet().stream().mapToLong(line -> line.getKey().length() + line.getValue().length()).sum();
+        lines.entrySet().stream()
+            .mapToLong(line -> line.getKey().length() + line.getValue().length())
+            .sum();
     int count = Integer.highestOneBit(2 * (int) (bytes / PAGE_BYTES) + 1);
     if (count == 1) {
       return List.of(lines);
@@ -151,11 +156,14 @@ public final class ConfigMapLedgerStore implements LedgerStore {
     var parts = Stream.<Map<String, String>>generate(TreeMap::new).limit(count).toList();
     lines.forEach(
         (name, line) ->
-            parts.get(Math.floorMod(HexFormat.fromHexDigitsToLong(Digests.of(name)), count)).put(name, line));
+            parts
+                .get(Math.floorMod(HexFormat.fromHexDigitsToLong(Digests.of(name)), count))
+                .put(name, line));
     return parts;
   }
 
-  private String writePage(FleetName fleet, Map<String, String> lines, long commit, List<String> kept) {
+  private String writePage(
+      FleetName fleet, Map<String, String> lines, long commit, List<String> kept) {
     var suffix = "-" + Digests.of(lines.toString());
     var same = kept.stream().filter(name -> name.endsWith(suffix)).findFirst();
     if (same.isPresent()) {
@@ -179,7 +187,9 @@ public final class ConfigMapLedgerStore implements LedgerStore {
   private void sweep(FleetName fleet, Head head) {
     try {
       var query = ListQuery.of(CONFIG_MAPS).in(fleet.value()).labels(PART + "=page").metadataOnly();
-      for (var old : Lister.read(hub, query, page -> Json.convert(page.without("kind"), ConfigMap.class)).items()) {
+      for (var old :
+          Lister.read(hub, query, page -> Json.convert(page.without("kind"), ConfigMap.class))
+              .items()) {
         var name = old.getMetadata().getName();
         if (commitOf(old) <= head.commit() && !head.pages().contains(name)) {
           hub.find(ApiRequest.delete(CONFIG_MAPS.object(fleet.value(), name)));
@@ -195,7 +205,8 @@ public final class ConfigMapLedgerStore implements LedgerStore {
     return commit.matches("[0-9]{1,18}") ? Long.parseLong(commit) : 0;
   }
 
-  private static ConfigMap configMap(String name, String part, long commit, Map<String, String> lines) {
+  private static ConfigMap configMap(
+      String name, String part, long commit, Map<String, String> lines) {
     return new ConfigMapBuilder()
         .withNewMetadata()
         .withName(name)

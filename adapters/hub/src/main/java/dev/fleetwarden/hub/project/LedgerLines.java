@@ -1,18 +1,19 @@
 package dev.fleetwarden.hub.project;
+
+import dev.fleetwarden.domain.project.Block;
+import dev.fleetwarden.domain.project.IdSpan;
 import dev.fleetwarden.domain.project.Ledger;
 import java.time.Instant;
-import dev.fleetwarden.domain.project.Block;
-import java.util.Optional;
-import java.util.stream.Stream;
-import dev.fleetwarden.domain.project.IdSpan;
-import java.util.stream.Collectors;
 import java.time.format.DateTimeParseException;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * A ledger's entry as one line, such as {@code uids=1000000000/10000 mcs=s0:c1,c0}. It may also have
- * {@code reserved=SPAN,SPAN} and {@code absent-since=INSTANT}. Later releases must read this.
+ * A ledger's entry as one line, such as {@code uids=1000000000/10000 mcs=s0:c1,c0}. It may also
+ * have {@code reserved=SPAN,SPAN} and {@code absent-since=INSTANT}. Later releases must read this.
  */
 final class LedgerLines {
   private static final Pattern LINE =
@@ -23,7 +24,9 @@ final class LedgerLines {
 
   static String write(Ledger.Entry entry) {
     var line = new StringJoiner(" ");
-    entry.block().ifPresent(block -> line.add("uids=" + block.uids()).add("mcs=" + block.mcsLabel()));
+    entry
+        .block()
+        .ifPresent(block -> line.add("uids=" + block.uids()).add("mcs=" + block.mcsLabel()));
     if (!entry.reserved().isEmpty()) {
       line.add(
           entry.reserved().stream()
@@ -44,7 +47,8 @@ final class LedgerLines {
     try {
       return Optional.of(
           new Ledger.Entry(
-              Optional.ofNullable(parts.group(1)).map(uids -> new Block(span(uids), parts.group(2))),
+              Optional.ofNullable(parts.group(1))
+                  .map(uids -> new Block(span(uids), parts.group(2))),
               Stream.ofNullable(parts.group(3))
                   .flatMap(spans -> Stream.of(spans.split(",", -1)))
                   .map(LedgerLines::span)

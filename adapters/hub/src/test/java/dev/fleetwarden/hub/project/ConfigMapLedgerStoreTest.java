@@ -1,27 +1,28 @@
 package dev.fleetwarden.hub.project;
-import java.util.Optional;
-import static org.assertj.core.api.Assertions.assertThat;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.HashMap;
-import dev.fleetwarden.domain.fleet.Failure;
-import dev.fleetwarden.kubeclient.KubeConnection;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.fleetwarden.application.project.LedgerStore;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.Test;
-import java.util.Set;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.Map;
-import java.time.Instant;
-import dev.fleetwarden.testkit.TestClusters;
-import dev.fleetwarden.kubeclient.Kubeconfigs;
+import dev.fleetwarden.application.project.LedgerStore.Stored;
+import dev.fleetwarden.domain.fleet.Failure;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.project.IdSpan;
-import java.util.List;
-import dev.fleetwarden.domain.project.Pool;
-import dev.fleetwarden.testkit.TestCluster;
-
 import dev.fleetwarden.domain.project.Ledger;
-import dev.fleetwarden.application.project.LedgerStore.Stored;
+import dev.fleetwarden.domain.project.Pool;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.Kubeconfigs;
+import dev.fleetwarden.testkit.TestCluster;
+import dev.fleetwarden.testkit.TestClusters;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 class ConfigMapLedgerStoreTest {
   private static final TestCluster HUB = TestClusters.hub();
@@ -47,7 +48,9 @@ class ConfigMapLedgerStoreTest {
         new Ledger(
             Map.of(
                 "shop", Ledger.Entry.of(Pool.DEFAULT.block(0)),
-                "gone", new Ledger.Entry(Optional.of(Pool.DEFAULT.block(1)), spans, Optional.of(Instant.EPOCH)),
+                "gone",
+                    new Ledger.Entry(
+                        Optional.of(Pool.DEFAULT.block(1)), spans, Optional.of(Instant.EPOCH)),
                 "outsider", new Ledger.Entry(Optional.empty(), spans, Optional.empty())),
             true);
     assertThat(load().ledger()).isEqualTo(Ledger.UNKNOWN);
@@ -61,7 +64,9 @@ class ConfigMapLedgerStoreTest {
       var basis = load();
       assertThat(store.save(fleet, ledgerOf(size, "a"), basis)).isInstanceOf(Stored.class);
       assertThat(store.save(fleet, ledgerOf(size, "b"), basis))
-          .isInstanceOfSatisfying(LedgerStore.Failed.class, failed -> assertThat(failed.cause()).isInstanceOf(Failure.Stale.class));
+          .isInstanceOfSatisfying(
+              LedgerStore.Failed.class,
+              failed -> assertThat(failed.cause()).isInstanceOf(Failure.Stale.class));
       assertThat(load().ledger()).isEqualTo(ledgerOf(size, "a"));
     }
   }
@@ -74,7 +79,10 @@ class ConfigMapLedgerStoreTest {
 
     var before = pages();
     save(ledgerOf(99_999, "n".repeat(57)));
-    assertThat(pages()).hasSameSizeAs(before).filteredOn(name -> !before.contains(name)).hasSizeLessThanOrEqualTo(1);
+    assertThat(pages())
+        .hasSameSizeAs(before)
+        .filteredOn(name -> !before.contains(name))
+        .hasSizeLessThanOrEqualTo(1);
 
     HUB.kubectl("delete", pages().getFirst(), "-n", fleet.value()).orThrow();
     assertThat(load().ledger().isWhole()).isFalse();
@@ -87,7 +95,15 @@ class ConfigMapLedgerStoreTest {
   @Test
   void aDamagedLineCostsOnlyItself() {
     save(ledgerOf(2, "a"));
-    HUB.kubectl("patch", "configmap", ConfigMapLedgerStore.HEAD, "-n", fleet.value(), "-p", "{\"data\":{\"a0\":\"uids=x\"}}").orThrow();
+    HUB.kubectl(
+            "patch",
+            "configmap",
+            ConfigMapLedgerStore.HEAD,
+            "-n",
+            fleet.value(),
+            "-p",
+            "{\"data\":{\"a0\":\"uids=x\"}}")
+        .orThrow();
     assertThat(load().ledger().isWhole()).isFalse();
     assertThat(load().ledger().entries()).containsOnlyKeys("a1");
   }
@@ -96,12 +112,24 @@ class ConfigMapLedgerStoreTest {
   void leavesAnotherOwnersConfigMapAlone() {
     HUB.kubectl("create", "configmap", ConfigMapLedgerStore.HEAD, "-n", fleet.value()).orThrow();
     assertThat(store.load(fleet))
-        .isInstanceOfSatisfying(LedgerStore.Failed.class, failed -> assertThat(failed.cause().reason()).isEqualTo(Failure.Reason.CONFLICT));
+        .isInstanceOfSatisfying(
+            LedgerStore.Failed.class,
+            failed -> assertThat(failed.cause().reason()).isEqualTo(Failure.Reason.CONFLICT));
   }
 
   private List<String> pages() {
-    return HUB.kubectl("get", "configmaps", "-n", fleet.value(), "-l", "fleetwarden.dev/project-ledger=page", "--no-headers")
-        .orThrow().lines().map(line -> "configmap/" + line.substring(0, line.indexOf(' '))).toList();
+    return HUB.kubectl(
+            "get",
+            "configmaps",
+            "-n",
+            fleet.value(),
+            "-l",
+            "fleetwarden.dev/project-ledger=page",
+            "--no-headers")
+        .orThrow()
+        .lines()
+        .map(line -> "configmap/" + line.substring(0, line.indexOf(' ')))
+        .toList();
   }
 
   private Stored load() {

@@ -1,23 +1,24 @@
 package dev.fleetwarden.web.metrics;
-import java.time.Instant;
+
+import dev.fleetwarden.application.delivery.DeliveryEngine;
+import dev.fleetwarden.application.delivery.DeliveryListener;
+import dev.fleetwarden.application.delivery.FleetRegistry;
 import dev.fleetwarden.application.delivery.WriteRecord;
-import java.time.Duration;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import dev.fleetwarden.domain.fleet.Words;
-import java.time.InstantSource;
-import dev.fleetwarden.domain.delivery.PolicyId;
 import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.fleet.Member;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.Readiness;
-import java.util.stream.Stream;
+import dev.fleetwarden.domain.fleet.Words;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import dev.fleetwarden.application.delivery.FleetRegistry;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import dev.fleetwarden.domain.fleet.Member;
-import dev.fleetwarden.application.delivery.DeliveryListener;
-import dev.fleetwarden.application.delivery.DeliveryEngine;
+import java.util.stream.Stream;
 
 /** Measures the members and the engine. No counter has a member's name: fleets are too large. */
 public final class DeliveryMetrics implements DeliveryListener, Reading.Source {
@@ -91,12 +92,14 @@ public final class DeliveryMetrics implements DeliveryListener, Reading.Source {
     for (var fleet : registry.fleetNames()) {
       for (var standing : registry.fleet(fleet).members().values()) {
         if (!standing.member().has(Member.Feature.SUSPENDED)) {
-          readings.add(Metric.MEMBER_UP.reads(standing.isConnected() ? 1 : 0, fleet, standing.id().name()));
+          readings.add(
+              Metric.MEMBER_UP.reads(standing.isConnected() ? 1 : 0, fleet, standing.id().name()));
         }
       }
     }
     orphans.forEach(
-        (member, count) -> readings.add(Metric.MEMBER_ORPHANS.reads(count, member.fleet(), member.name())));
+        (member, count) ->
+            readings.add(Metric.MEMBER_ORPHANS.reads(count, member.fleet(), member.name())));
     syncs.keySet().forEach(id -> engine.outcome(id).ifPresent(outcome -> read(outcome, readings)));
     return readings.stream();
   }
@@ -108,12 +111,31 @@ public final class DeliveryMetrics implements DeliveryListener, Reading.Source {
     }
     var id = outcome.intent().id();
     var counts = outcome.counts();
-    readings.add(Metric.POLICY_READY.reads(state == Readiness.State.READY ? 1 : 0, id.fleet(), id.kind(), id.name()));
-    readings.add(Metric.POLICY_STALLED.reads(state == Readiness.State.STALLED ? 1 : 0, id.fleet(), id.kind(), id.name()));
-    Map.of("synced", counts.synced(), "failed", counts.failed(), "unreachable", counts.unreachable(), "waiting", counts.waiting())
-        .forEach((label, count) -> readings.add(Metric.POLICY_MEMBERS.reads(count, id.fleet(), id.kind(), id.name(), label)));
+    readings.add(
+        Metric.POLICY_READY.reads(
+            state == Readiness.State.READY ? 1 : 0, id.fleet(), id.kind(), id.name()));
+    readings.add(
+        Metric.POLICY_STALLED.reads(
+            state == Readiness.State.STALLED ? 1 : 0, id.fleet(), id.kind(), id.name()));
+    Map.of(
+            "synced",
+            counts.synced(),
+            "failed",
+            counts.failed(),
+            "unreachable",
+            counts.unreachable(),
+            "waiting",
+            counts.waiting())
+        .forEach(
+            (label, count) ->
+                readings.add(
+                    Metric.POLICY_MEMBERS.reads(count, id.fleet(), id.kind(), id.name(), label)));
     outcome.failures().stream()
         .collect(Collectors.toMap(each -> each.finding().failure().reason(), _ -> 1, Integer::sum))
-        .forEach((reason, count) -> readings.add(Metric.POLICY_FAILURES.reads(count, id.fleet(), id.kind(), id.name(), Words.pascalCase(reason))));
+        .forEach(
+            (reason, count) ->
+                readings.add(
+                    Metric.POLICY_FAILURES.reads(
+                        count, id.fleet(), id.kind(), id.name(), Words.pascalCase(reason))));
   }
 }

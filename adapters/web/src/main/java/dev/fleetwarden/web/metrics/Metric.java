@@ -1,26 +1,53 @@
 package dev.fleetwarden.web.metrics;
-import java.util.stream.Stream;
+
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Every metric of ours. Names, types and labels are part of the locked API. */
 public enum Metric {
   BUILD_INFO(Type.GAUGE, "Always 1; the label holds the version.", "version"),
   LEADER(Type.GAUGE, "1 on the replica whose controllers are running."),
   QUEUE_DEPTH(Type.GAUGE, "Keys that are being worked on.", "queue"),
-  MEMBER_UP(Type.GAUGE, "1 while the member is connected. Suspended members are left out.", "fleet", "member"),
-  MEMBER_ORPHANS(Type.GAUGE, "Objects on the member whose policy does not exist.", "fleet", "member"),
-  POLICY_READY(Type.GAUGE, "1 while the policy is Ready. Suspended policies are left out.", "fleet", "kind", "policy"),
+  MEMBER_UP(
+      Type.GAUGE,
+      "1 while the member is connected. Suspended members are left out.",
+      "fleet",
+      "member"),
+  MEMBER_ORPHANS(
+      Type.GAUGE, "Objects on the member whose policy does not exist.", "fleet", "member"),
+  POLICY_READY(
+      Type.GAUGE,
+      "1 while the policy is Ready. Suspended policies are left out.",
+      "fleet",
+      "kind",
+      "policy"),
   POLICY_STALLED(Type.GAUGE, "1 while only an edit helps the policy.", "fleet", "kind", "policy"),
-  POLICY_MEMBERS(Type.GAUGE, "The policy's selected members, by state.", "fleet", "kind", "policy", "state"),
-  POLICY_FAILURES(Type.GAUGE, "The policy's standing failures, by reason.", "fleet", "kind", "policy", "reason"),
-  SYNC_DURATION_SECONDS(Type.HISTOGRAM, "From seeing a policy's generation to its being Ready.", "fleet", "kind"),
+  POLICY_MEMBERS(
+      Type.GAUGE, "The policy's selected members, by state.", "fleet", "kind", "policy", "state"),
+  POLICY_FAILURES(
+      Type.GAUGE,
+      "The policy's standing failures, by reason.",
+      "fleet",
+      "kind",
+      "policy",
+      "reason"),
+  SYNC_DURATION_SECONDS(
+      Type.HISTOGRAM, "From seeing a policy's generation to its being Ready.", "fleet", "kind"),
   MEMBER_WRITES_TOTAL(Type.COUNTER, "Writes that members accepted.", "fleet", "kind", "verb"),
   WRITE_FAILURES_TOTAL(Type.COUNTER, "Writes that failed, by reason.", "fleet", "kind", "reason"),
-  DRIFT_CORRECTIONS_TOTAL(Type.COUNTER, "Writes that answered a change on a converged member.", "fleet", "kind"),
-  CREDENTIAL_EXPIRY_TIMESTAMP_SECONDS(Type.GAUGE, "When a lease's certificate expires.", "fleet", "lease"),
-  CREDENTIAL_RENEWAL_TIMESTAMP_SECONDS(Type.GAUGE, "When a lease's certificate falls due.", "fleet", "lease"),
-  PROJECT_BLOCKS(Type.GAUGE, "The blocks of a ProjectPolicy's pool, taken and free.", "fleet", "policy", "state");
+  DRIFT_CORRECTIONS_TOTAL(
+      Type.COUNTER, "Writes that answered a change on a converged member.", "fleet", "kind"),
+  CREDENTIAL_EXPIRY_TIMESTAMP_SECONDS(
+      Type.GAUGE, "When a lease's certificate expires.", "fleet", "lease"),
+  CREDENTIAL_RENEWAL_TIMESTAMP_SECONDS(
+      Type.GAUGE, "When a lease's certificate falls due.", "fleet", "lease"),
+  PROJECT_BLOCKS(
+      Type.GAUGE,
+      "The blocks of a ProjectPolicy's pool, taken and free.",
+      "fleet",
+      "policy",
+      "state");
 
   private final Type type;
   private final String help;

@@ -1,13 +1,4 @@
 package dev.fleetwarden.web.metrics;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.time.Duration;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Map;
-import java.util.EnumMap;
 
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MultiGauge;
@@ -20,6 +11,15 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The process's metrics, in Prometheus' text format. */
 public final class Metrics {
@@ -51,7 +51,9 @@ public final class Metrics {
           .forEach(binder -> binder.bindTo(registry));
     }
     var readings =
-        sources.stream().flatMap(Reading.Source::read).collect(Collectors.groupingBy(Reading::metric));
+        sources.stream()
+            .flatMap(Reading.Source::read)
+            .collect(Collectors.groupingBy(Reading::metric));
     for (var metric : Metric.values()) {
       if (metric.type() == Metric.Type.GAUGE) {
         var rows = new ArrayList<MultiGauge.Row<?>>();

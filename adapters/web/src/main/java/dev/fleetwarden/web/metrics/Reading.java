@@ -1,6 +1,7 @@
 package dev.fleetwarden.web.metrics;
-import java.util.stream.Stream;
+
 import java.util.List;
+import java.util.stream.Stream;
 
 /** One gauge's value at the moment of a scrape. */
 public record Reading(Metric metric, double value, List<String> labelValues) {

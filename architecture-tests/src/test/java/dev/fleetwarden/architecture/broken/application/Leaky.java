@@ -1,4 +1,5 @@
 package dev.fleetwarden.architecture.broken.application;
+
 import dev.fleetwarden.architecture.broken.hub.Nosy;
 
 /** A use case that sees an adapter. */

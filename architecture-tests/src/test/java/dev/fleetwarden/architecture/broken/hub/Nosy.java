@@ -1,4 +1,5 @@
 package dev.fleetwarden.architecture.broken.hub;
+
 import dev.fleetwarden.architecture.broken.member.SelfWiring;
 
 /** An adapter that sees another. */

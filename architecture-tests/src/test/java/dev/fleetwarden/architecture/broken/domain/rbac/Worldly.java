@@ -1,11 +1,11 @@
 package dev.fleetwarden.architecture.broken.domain.rbac;
-import java.time.Instant;
-import dev.fleetwarden.architecture.broken.domain.delivery.Knowing;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 
+import dev.fleetwarden.architecture.broken.domain.delivery.Knowing;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
 import org.assertj.core.data.Offset;
 
 /** Never run: each method breaks a rule of the domain. */
