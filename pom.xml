@@ -18,20 +18,22 @@
   <modules>
     <module>domain</module>
     <module>application</module>
-    <module>adapters/kubeclient</module>
-    <module>adapters/member</module>
     <module>adapters/api</module>
-    <module>adapters/web</module>
-    <module>adapters/dns</module>
-    <module>adapters/pki</module>
-    <module>adapters/local</module>
-    <module>adapters/hub</module>
-    <module>adapters/ocm</module>
-    <module>adapters/sts</module>
-    <module>adapters/k0rdent</module>
     <module>adapters/capi</module>
-    <module>architecture-tests</module>
+    <module>adapters/cli</module>
+    <module>adapters/dns</module>
+    <module>adapters/hub</module>
+    <module>adapters/k0rdent</module>
+    <module>adapters/kubeclient</module>
+    <module>adapters/local</module>
+    <module>adapters/member</module>
+    <module>adapters/ocm</module>
+    <module>adapters/pki</module>
+    <module>adapters/sts</module>
+    <module>adapters/web</module>
     <module>testkit</module>
+    <module>bootstrap</module>
+    <module>architecture-tests</module>
   </modules>
 
   <properties>

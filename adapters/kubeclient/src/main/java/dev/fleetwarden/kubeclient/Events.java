@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetwarden.application.runtime.Next;
 import dev.fleetwarden.application.runtime.WorkQueue;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.fleet.Readiness;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -57,6 +59,17 @@ public final class Events implements AutoCloseable {
 
   public void warning(HasMetadata object, String reason, String message) {
     note(object, "Warning", reason, message);
+  }
+
+  /** A warning, unless the object is ready or nobody is at fault. */
+  public void readiness(HasMetadata object, Readiness readiness) {
+    if (readiness.isReady()
+        || readiness.state() == Readiness.State.IDLE
+        || readiness.hasReason(Outcome.Reason.DELETING)) {
+      normal(object, readiness.reason(), readiness.message());
+    } else {
+      warning(object, readiness.reason(), readiness.message());
+    }
   }
 
   @Override

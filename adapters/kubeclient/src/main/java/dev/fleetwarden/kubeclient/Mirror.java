@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -75,6 +76,11 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
   /** Whether the object is there, even if it could not be read as a {@code T}. */
   public boolean exists(ObjectName key) {
     return entries.containsKey(key);
+  }
+
+  /** Of every object, those that could not be read included. */
+  public Set<ObjectName> keys() {
+    return Set.copyOf(entries.keySet());
   }
 
   /** In order of namespace and name. */

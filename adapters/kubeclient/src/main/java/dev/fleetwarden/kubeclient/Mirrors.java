@@ -8,16 +8,24 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The hub's mirrors: one for each kind, however many controllers read it, started on first use. */
 public final class Mirrors implements AutoCloseable {
   private final KubeConnection hub;
   private final List<String> namespaces;
   private final Map<Object, Mirror<?>> started = new HashMap<>();
+  private final Optional<String> excluded;
   private boolean closed;
 
   /** With no namespaces, the mirrors cover the whole hub. */
   public Mirrors(KubeConnection hub, Collection<String> namespaces) {
+    this(hub, namespaces, Optional.empty());
+  }
+
+  /** {@code excluded} is a namespace that is no fleet, even when all the others are. */
+  public Mirrors(KubeConnection hub, Collection<String> namespaces, Optional<String> excluded) {
+    this.excluded = excluded;
     this.hub = hub;
     this.namespaces = namespaces.stream().distinct().toList();
   }
@@ -27,7 +35,9 @@ public final class Mirrors implements AutoCloseable {
   }
 
   public boolean covers(String namespace) {
-    return namespaces.isEmpty() || namespaces.contains(namespace);
+    return namespaces.isEmpty()
+        ? !excluded.equals(Optional.of(namespace))
+        : namespaces.contains(namespace);
   }
 
   public <T extends HasMetadata> Mirror<T> of(Class<T> type) {
@@ -58,9 +68,15 @@ public final class Mirrors implements AutoCloseable {
 
   private List<ListQuery> scoped(ApiResource resource) {
     var everywhere = ListQuery.of(resource);
-    return resource.namespaced() && !namespaces.isEmpty()
-        ? namespaces.stream().map(everywhere::in).toList()
-        : List.of(everywhere);
+    if (!resource.namespaced()) {
+      return List.of(everywhere);
+    }
+    return namespaces.isEmpty()
+        ? List.of(
+            excluded
+                .map(name -> everywhere.fields("metadata.namespace!=" + name))
+                .orElse(everywhere))
+        : namespaces.stream().map(everywhere::in).toList();
   }
 
   @SuppressWarnings("unchecked") // The key holds the type.

@@ -75,6 +75,7 @@ public final class DeliveryEngine implements AutoCloseable {
       if (!before.kinds().equals(census.kinds())
           || !policiesOf(before, fleet).equals(policiesOf(census, fleet))) {
         registry.fleet(fleet).members().values().forEach(standing -> working.add(standing.id()));
+        listeners.forEach(listener -> listener.rosterChanged(fleet));
       }
     }
   }
@@ -85,6 +86,11 @@ public final class DeliveryEngine implements AutoCloseable {
    */
   public void presumeHeld(MemberId member, PolicyId policy) {
     worker(member).desk().presumeHeld(policy);
+  }
+
+  /** Whether a census has shown that the policy does not exist. */
+  public boolean isMissing(PolicyId policy) {
+    return census.roster().lacks(policy, policy.fleet());
   }
 
   /** The latest outcome, which may be of an earlier intent. */
@@ -121,6 +127,7 @@ public final class DeliveryEngine implements AutoCloseable {
         worker(standing.id()).desk().dismiss(id);
         working.add(standing.id());
       }
+      listeners.forEach(listener -> listener.retracted(id));
       return Next.REST;
     }
     var intent = published.intent;

@@ -1,12 +1,20 @@
 package dev.fleetwarden.application.delivery;
 
 import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.MemberId;
 
 /** Hears what the engine did. It is called from the engine's threads, so it must not block. */
 public interface DeliveryListener {
   /** A policy's outcome has changed. Calls for one policy come in order. */
   default void folded(Outcome outcome) {}
+
+  /** The policy is no longer published. No outcome of it follows, unless it is published anew. */
+  default void retracted(PolicyId policy) {}
+
+  /** Which of the fleet's policies exist has changed, or has become known. */
+  default void rosterChanged(FleetName fleet) {}
 
   /** How many objects on the member belong to policies of its fleet that do not exist. */
   default void countedOrphans(MemberId member, int orphans) {}

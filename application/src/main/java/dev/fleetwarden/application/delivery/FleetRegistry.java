@@ -42,6 +42,14 @@ public final class FleetRegistry implements AutoCloseable {
                     .forEach(standing -> listener.standingChanged(standing.id())));
   }
 
+  /** Counts a new member in, as connecting, before its credential has been read. */
+  public synchronized void introduce(Member member) {
+    if (!closed && find(member.id()).isEmpty()) {
+      entry(member);
+      settle(member.id().fleet());
+    }
+  }
+
   /** Adds or updates a member. It reconnects only if {@code access} has changed. */
   public synchronized void enrol(Member member, MemberAccess access) {
     if (closed) {

@@ -36,4 +36,21 @@ public final class Words {
     var first = items.stream().limit(shown).map(String::valueOf).collect(Collectors.joining(", "));
     return items.size() > shown ? first + " and " + (items.size() - shown) + " more" : first;
   }
+
+  /** Spells out control characters, and those that reorder text, for a terminal or a log. */
+  public static String printable(String text) {
+    var shown = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      boolean reorders = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+      if (c == '\n') {
+        shown.append("\\n");
+      } else if (Character.isISOControl(c) || reorders) {
+        shown.append("\\u%04x".formatted((int) c));
+      } else {
+        shown.append(c);
+      }
+    }
+    return shown.toString();
+  }
 }

@@ -3,6 +3,7 @@ package dev.fleetwarden.api.delivery;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.fleetwarden.api.SelectorSpec;
+import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.ValidationRule;
@@ -31,6 +32,7 @@ public interface PolicySpec {
   @Nullable IntOrString tolerateUnreachable();
 
   @Min(0)
+  @Max(1_000_000)
   @JsonPropertyDescription(
       "If more members than this stop matching, none is cleaned until someone confirms. Default 5.")
   @Nullable Integer withdrawalLimit();

@@ -1,0 +1,66 @@
+package dev.fleetwarden.cli;
+
+import dev.fleetwarden.cli.Terminal.Style;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Columns as kubectl prints them. Every cell is made safe for a terminal. */
+public final class Table {
+  private static final int GUTTER = 3;
+
+  private final List<List<Cell>> rows = new ArrayList<>();
+
+  public Table(List<String> headings) {
+    rows.add(headings.stream().map(heading -> new Cell(heading, Style.BOLD)).toList());
+  }
+
+  public Table(String... headings) {
+    this(List.of(headings));
+  }
+
+  /** Each is a {@link Cell}, or anything to print plainly. */
+  public Table row(Object... cells) {
+    rows.add(
+        Stream.of(cells)
+            .map(
+                cell ->
+                    cell instanceof Cell styled
+                        ? styled
+                        : new Cell(String.valueOf(cell), Style.PLAIN))
+            .toList());
+    return this;
+  }
+
+  public List<String> lines(Terminal terminal) {
+    var widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];
+    for (var row : rows) {
+      for (int i = 0; i < row.size(); i++) {
+        widths[i] = Math.max(widths[i], row.get(i).width());
+      }
+    }
+    var lines = new ArrayList<String>();
+    for (var row : rows) {
+      var line = new StringBuilder();
+      for (int i = 0; i < row.size(); i++) {
+        var cell = row.get(i);
+        line.append(terminal.paint(cell.style(), cell.text()))
+            .repeat(' ', widths[i] - cell.width() + GUTTER);
+      }
+      lines.add(line.toString().stripTrailing());
+    }
+    return lines;
+  }
+
+  public void print(Terminal terminal) {
+    lines(terminal).forEach(terminal.out()::println);
+  }
+
+  /** A cell that has a colour. */
+  public record Cell(String text, Style style) {
+    int width() {
+      var shown = Terminal.safe(text);
+      return shown.codePointCount(0, shown.length());
+    }
+  }
+}

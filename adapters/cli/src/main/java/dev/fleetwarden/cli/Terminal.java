@@ -1,0 +1,74 @@
+package dev.fleetwarden.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fleetwarden.domain.fleet.Words;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A command's surroundings. Results go to {@code out}; progress and faults to {@code err}.
+ *
+ * @param interactive whether a person is watching a screen that can be redrawn
+ */
+public record Terminal(
+    InputStream in,
+    PrintWriter out,
+    PrintWriter err,
+    Map<String, String> environment,
+    boolean interactive) {
+  @SuppressWarnings("SystemConsoleNull") // Null is what a pipe gives again, since Java 25.
+  public static Terminal system() {
+    var console = System.console();
+    return new Terminal(
+        System.in,
+        new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+        new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+        System.getenv(),
+        console != null && console.isTerminal() && !"dumb".equals(System.getenv("TERM")));
+  }
+
+  public boolean hasColour() {
+    return environment.getOrDefault("NO_COLOR", "").isEmpty()
+        && (interactive
+            || !Set.of("", "0").contains(environment.getOrDefault("CLICOLOR_FORCE", "")));
+  }
+
+  /** The text made {@link #safe}, in the style if there is colour. */
+  public String paint(Style style, String text) {
+    return hasColour() && style != Style.PLAIN
+        ? "\033[" + style.code + "m" + safe(text) + "\033[0m"
+        : safe(text);
+  }
+
+  /** One line on {@code err}, under the program's name. */
+  public void complain(String message) {
+    err.println("fleetwarden: " + safe(message));
+  }
+
+  /** Others' text with its control characters spelled out, so that it cannot drive the terminal. */
+  public static String safe(String text) {
+    return Words.printable(text);
+  }
+
+  /** What a piece of text means. */
+  public enum Style {
+    PLAIN(0),
+    BOLD(1),
+    FAINT(2),
+    BAD(31),
+    GOOD(32),
+    BUSY(33),
+    NAME(36);
+
+    private final int code;
+
+    Style(int code) {
+      this.code = code;
+    }
+  }
+}

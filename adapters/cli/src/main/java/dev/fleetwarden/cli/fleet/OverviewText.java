@@ -1,0 +1,189 @@
+package dev.fleetwarden.cli.fleet;
+
+import dev.fleetwarden.application.fleet.FleetOverview;
+import dev.fleetwarden.cli.Table;
+import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.cli.Terminal.Style;
+import dev.fleetwarden.domain.delivery.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** A fleet's overview, for people. */
+public final class OverviewText {
+  private static final String NONE = "-";
+
+  private final Terminal terminal;
+
+  public OverviewText(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  public List<String> lines(FleetOverview fleet) {
+    if (fleet.isEmpty()) {
+      return List.of(
+          "The fleet "
+              + fleet.fleet()
+              + " is empty. Name another with -n, or enrol a cluster with: fleetwarden join");
+    }
+    var lines = new ArrayList<String>();
+    lines.add(
+        terminal.paint(Style.BOLD, "Fleet " + fleet.fleet() + ": ")
+            + (fleet.isReady()
+                ? terminal.paint(Style.GOOD, "all Ready")
+                : terminal.paint(Style.BUSY, "not all Ready")));
+    section(lines, fleet.members(), () -> members(fleet));
+    section(lines, fleet.policies(), () -> policies(fleet.policies()));
+    section(lines, fleet.leases(), () -> leases(fleet.leases()));
+    section(lines, fleet.controlPlanes(), () -> controlPlanes(fleet.controlPlanes()));
+    var causes = causes(fleet);
+    if (!causes.isEmpty()) {
+      lines.add("");
+      lines.addAll(causes);
+    }
+    return lines;
+  }
+
+  private void section(List<String> lines, List<?> rows, Supplier<Table> table) {
+    if (!rows.isEmpty()) {
+      lines.add("");
+      lines.addAll(table.get().lines(terminal));
+    }
+  }
+
+  private static Table members(FleetOverview fleet) {
+    var policies = fleet.policies().stream().map(FleetOverview.PolicyRow::name).toList();
+    var headings = new ArrayList<>(List.of("MEMBER", "STATE", "VERSION", "ORPHANS"));
+    for (var policy : policies) {
+      boolean unique =
+          policies.stream().filter(other -> other.name().equals(policy.name())).count() == 1;
+      headings.add(unique ? policy.name() : policy.toString());
+    }
+    var table = new Table(headings);
+    for (var member : fleet.members()) {
+      var cells =
+          new ArrayList<Object>(
+              List.of(member.name(), state(member), orNone(member.version()), member.orphans()));
+      for (var policy : policies) {
+        var state = member.policies().getOrDefault(policy, NONE);
+        cells.add(
+            new Table.Cell(
+                state,
+                switch (state) {
+                  case "Synced" -> Style.GOOD;
+                  case "Failed" -> Style.BAD;
+                  case NONE -> Style.FAINT;
+                  default -> Style.BUSY;
+                }));
+      }
+      table.row(cells.toArray());
+    }
+    return table;
+  }
+
+  private static Table policies(List<FleetOverview.PolicyRow> rows) {
+    var table = new Table("POLICY", "STATE", "SYNCED", "FAILED", "UNREACHABLE", "WAITING");
+    for (var row : rows) {
+      var counts = row.members();
+      table.row(
+          row.name(),
+          state(row),
+          counts.synced() + "/" + counts.selected(),
+          counts.failed(),
+          counts.unreachable(),
+          counts.waiting());
+    }
+    return table;
+  }
+
+  private static Table leases(List<FleetOverview.LeaseRow> rows) {
+    var table = new Table("LEASE", "STATE", "EXPIRES", "RENEWS", "ROTATIONS");
+    rows.forEach(
+        row ->
+            table.row(
+                row.name(),
+                state(row),
+                orNone(row.notAfter()),
+                orNone(row.renewalTime()),
+                row.rotations()));
+    return table;
+  }
+
+  private static Table controlPlanes(List<FleetOverview.ControlPlaneRow> rows) {
+    var table = new Table("CONTROL PLANE", "STATE", "VERSION", "ENDPOINT");
+    rows.forEach(
+        row ->
+            table.row(
+                row.kind() + "/" + row.name(),
+                state(row),
+                orNone(row.version()),
+                orNone(row.endpoint())));
+    return table;
+  }
+
+  private List<String> causes(FleetOverview fleet) {
+    var lines = new ArrayList<String>();
+    fleet.members().forEach(row -> cause(lines, "MemberCluster/" + row.name(), row));
+    for (var policy : fleet.policies()) {
+      cause(lines, policy.name().toString(), policy);
+      if (policy.readiness().isReady()
+          && !(policy.failures().isEmpty() && policy.warnings().isEmpty())) {
+        lines.add(terminal.paint(Style.BOLD, policy.name() + ":"));
+      }
+      if (!policy.readiness().isReady()) {
+        for (var wave : policy.waves()) {
+          lines.add(
+              Terminal.safe(
+                  "  wave %d: %s, %d/%d synced%s"
+                      .formatted(
+                          wave.number(),
+                          wave.state(),
+                          wave.synced(),
+                          wave.members(),
+                          wave.soakEndsAt().map(end -> ", soaks until " + end).orElse(""))));
+        }
+      }
+      for (var failure : policy.failures()) {
+        lines.add(
+            Terminal.safe(
+                    "  "
+                        + failure.member()
+                        + failure.object().map(object -> " " + object).orElse("")
+                        + ": ")
+                + terminal.paint(Style.BAD, failure.reason())
+                + Terminal.safe(": " + failure.message()));
+      }
+      policy
+          .warnings()
+          .forEach(
+              text ->
+                  lines.add("  " + terminal.paint(Style.BUSY, "warning: ") + Terminal.safe(text)));
+    }
+    fleet.leases().forEach(row -> cause(lines, "CertificateLease/" + row.name(), row));
+    fleet.controlPlanes().forEach(row -> cause(lines, row.kind() + "/" + row.name(), row));
+    return lines;
+  }
+
+  private void cause(List<String> lines, String name, FleetOverview.Row row) {
+    if (!row.readiness().isReady()) {
+      lines.add(terminal.paint(Style.BOLD, name + ": ") + Terminal.safe(row.readiness().message()));
+    }
+  }
+
+  private static Table.Cell state(FleetOverview.Row row) {
+    var readiness = row.readiness();
+    return new Table.Cell(
+        readiness.reason(),
+        switch (readiness.state()) {
+          case READY -> Style.GOOD;
+          case RECONCILING -> readiness.hasReason(Outcome.Reason.FAILED) ? Style.BAD : Style.BUSY;
+          case STALLED -> Style.BAD;
+          case IDLE -> Style.FAINT;
+        });
+  }
+
+  private static String orNone(Optional<?> value) {
+    return value.map(Object::toString).orElse(NONE);
+  }
+}

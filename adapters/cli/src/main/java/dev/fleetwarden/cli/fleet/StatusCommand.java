@@ -1,0 +1,131 @@
+package dev.fleetwarden.cli.fleet;
+
+import dev.fleetwarden.application.fleet.FleetOverview;
+import dev.fleetwarden.application.fleet.FleetView;
+import dev.fleetwarden.cli.Cli;
+import dev.fleetwarden.cli.ConnectionOptions;
+import dev.fleetwarden.cli.Documents;
+import dev.fleetwarden.cli.LongRunning;
+import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.Mirrors;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code fleetwarden status}. */
+@Command(
+    name = "status",
+    description = "Show members, policies, leases and control planes, with each failure's cause.")
+public final class StatusCommand implements LongRunning {
+  private static final Duration BETWEEN_FRAMES = Duration.ofMillis(200);
+
+  private final Terminal terminal;
+  private final Function<Mirrors, FleetView> views;
+
+  @Mixin private final ConnectionOptions connection = new ConnectionOptions();
+
+  @Option(
+      names = {"-A", "--all-namespaces"},
+      description = "Show every fleet.")
+  private boolean allFleets;
+
+  @Option(
+      names = {"-w", "--watch"},
+      description = "Keep showing changes until interrupted.")
+  private boolean watch;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "table|json|yaml",
+      description = "The form of the result (default: table).")
+  private Format format = Format.TABLE;
+
+  public StatusCommand(Terminal terminal, Function<Mirrors, FleetView> views) {
+    this.terminal = terminal;
+    this.views = views;
+  }
+
+  @Override
+  public Integer call() {
+    var fleets = allFleets ? List.<FleetName>of() : List.of(connection.fleet(terminal));
+    try (var hub = KubeConnection.open(connection.access(terminal));
+        var mirrors = new Mirrors(hub, fleets.stream().map(FleetName::value).toList())) {
+      var view = views.apply(mirrors);
+      Supplier<String> frame =
+          () -> render((allFleets ? view.fleets() : fleets).stream().map(view::read).toList());
+      if (watch) {
+        follow(view, frame);
+        return Cli.DONE;
+      }
+      terminal.out().print(frame.get());
+      terminal.out().flush();
+      var gaps = view.gaps();
+      gaps.forEach(terminal::complain);
+      return gaps.isEmpty() ? Cli.DONE : Cli.FAILED;
+    }
+  }
+
+  private void follow(FleetView view, Supplier<String> frame) {
+    var changes = new Semaphore(0);
+    view.onChange(changes::release);
+    var shown = "";
+    var told = List.<String>of();
+    try {
+      while (!terminal.out().checkError()) {
+        changes.drainPermits();
+        var next = frame.get();
+        var gaps = view.gaps();
+        if (!next.equals(shown) || !gaps.equals(told)) {
+          boolean table = format == Format.TABLE;
+          terminal
+              .out()
+              .print(
+                  (table && terminal.interactive()
+                          ? "\033[H\033[2J"
+                          : table && !shown.isEmpty() ? "\n" : "")
+                      + next);
+          terminal.out().flush();
+          gaps.forEach(terminal::complain);
+          shown = next;
+          told = gaps;
+        }
+        // A lost hub changes no object, so look at the gaps now and then.
+        if (changes.tryAcquire(2, TimeUnit.SECONDS)) {
+          Thread.sleep(BETWEEN_FRAMES);
+        }
+      }
+    } catch (InterruptedException _) {
+      // Ctrl-C is how a watch ends.
+    }
+  }
+
+  private String render(List<FleetOverview> overviews) {
+    return switch (format) {
+      case JSON -> Documents.json(OverviewDocument.of(overviews));
+      case YAML -> Documents.yaml(OverviewDocument.of(overviews));
+      case TABLE ->
+          overviews.isEmpty()
+              ? "This hub has no fleet yet.\n"
+              : overviews.stream()
+                  .map(
+                      overview ->
+                          String.join("\n", new OverviewText(terminal).lines(overview)) + "\n")
+                  .collect(Collectors.joining("\n"));
+    };
+  }
+
+  private enum Format {
+    TABLE,
+    JSON,
+    YAML
+  }
+}

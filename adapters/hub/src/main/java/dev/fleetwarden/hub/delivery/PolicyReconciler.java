@@ -1,0 +1,197 @@
+package dev.fleetwarden.hub.delivery;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.delivery.Intents;
+import dev.fleetwarden.api.delivery.PolicySpec;
+import dev.fleetwarden.api.delivery.PolicyStatus;
+import dev.fleetwarden.api.fleet.MemberCluster;
+import dev.fleetwarden.api.fleet.Members;
+import dev.fleetwarden.application.delivery.DeliveryEngine;
+import dev.fleetwarden.application.delivery.DeliveryListener;
+import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.application.runtime.WorkQueue;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.delivery.Stance;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.Finalizers;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.Mirror;
+import dev.fleetwarden.kubeclient.ObjectName;
+import dev.fleetwarden.kubeclient.Teardown;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Publishes each policy of one kind as an intent, and holds its finalizer. It calls no member. */
+final class PolicyReconciler<R extends CustomResource<? extends PolicySpec, PolicyStatus>>
+    implements Service {
+  private static final Logger LOG = LoggerFactory.getLogger(PolicyReconciler.class);
+
+  /** A deletion that a member blocks must still give way if the CRD or the namespace follows. */
+  private static final Duration WHILE_BLOCKED = Duration.ofSeconds(15);
+
+  private final PolicyHub hub;
+  private final PolicySource<R> source;
+  private final KubeConnection connection;
+  private final DeliveryEngine engine;
+  private final Mirror<R> policies;
+  private final Map<ObjectName, Edition> editions = new ConcurrentHashMap<>();
+  private final PolicyReporter<R> reporter;
+  private final WorkQueue<ObjectName> queue = new WorkQueue<>("policies", this::attempt);
+  private volatile boolean begun;
+
+  PolicyReconciler(PolicyHub hub, PolicySource<R> source) {
+    this.hub = hub;
+    this.source = source;
+    this.connection = hub.mirrors().connection();
+    this.engine = hub.engine();
+    this.policies = hub.mirrors().of(source.type());
+    this.reporter = new PolicyReporter<>(hub, source, this::outcomeOf);
+  }
+
+  @Override
+  public void start() {
+    engine.subscribe(reporter);
+    engine.subscribe(
+        new DeliveryListener() {
+          @Override
+          public void folded(Outcome outcome) {
+            if (outcome.gone() && outcome.intent().kind().equals(source.kind())) {
+              queue.add(PolicyReporter.keyOf(outcome.intent().id()));
+            }
+          }
+        });
+    // With a member missing, a policy could look synced, or clean, too soon.
+    hub.registrar().whenCounted(() -> policies.onSynced(this::begin));
+  }
+
+  @Override
+  public boolean isReady() {
+    return begun;
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+    reporter.close();
+  }
+
+  private void begin() {
+    for (var member : hub.mirrors().of(MemberCluster.class).list()) {
+      Members.policies(member).keySet().stream()
+          .filter(
+              policy ->
+                  policy.kind().equals(source.kind().name())
+                      && policies.exists(PolicyReporter.keyOf(policy)))
+          .forEach(policy -> engine.presumeHeld(Members.idOf(member), policy));
+    }
+    takeCensus();
+    policies.onChange(
+        (before, after) -> {
+          if (before == null || after == null) {
+            takeCensus();
+          }
+          queue.add(ObjectName.of(after != null ? after : requireNonNull(before)));
+        });
+    begun = true;
+  }
+
+  private synchronized void takeCensus() {
+    engine.census(
+        source.kind(), policies.keys().stream().map(this::idOf).collect(Collectors.toSet()));
+  }
+
+  private PolicyId idOf(ObjectName key) {
+    return new PolicyId(source.kind().name(), new FleetName(key.namespace()), key.name());
+  }
+
+  /** The outcome of the resource as it is now, once there is one. */
+  private Optional<Outcome> outcomeOf(R resource) {
+    return Optional.ofNullable(editions.get(ObjectName.of(resource)))
+        .filter(edition -> edition.isOf(resource))
+        .flatMap(
+            edition ->
+                engine
+                    .outcome(edition.intent().id())
+                    .filter(outcome -> outcome.intent().equals(edition.intent())));
+  }
+
+  private Next attempt(ObjectName key) {
+    try {
+      var resource = policies.get(key).orElse(null);
+      if (resource == null) {
+        retract(key);
+        return Next.REST;
+      }
+      return resource.isMarkedForDeletion() ? withdraw(resource) : deliver(resource);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != 409 && e.getCode() != 404 && !connection.isClosed()) {
+        LOG.warn("Cannot reconcile {}: {}", idOf(key), ApiFailures.message(e));
+      }
+      return Next.RETRY;
+    }
+  }
+
+  private Next deliver(R found) {
+    // The finalizer goes first: access must never be granted that a deletion would leave behind.
+    var resource = Finalizers.add(connection, found, Intents.FINALIZER);
+    publish(resource, this::intentOf);
+    if (!found.hasFinalizer(Intents.FINALIZER)) {
+      policies.wrote(resource);
+    }
+    return Next.REST;
+  }
+
+  private Intent intentOf(R resource) {
+    try {
+      return source.intent(resource);
+    } catch (InvalidSpecException e) {
+      return Intents.withoutPolicy(resource, source.kind(), new Stance.Invalid(e.getMessage()));
+    }
+  }
+
+  private Next withdraw(R resource) {
+    boolean letGo =
+        !resource.hasFinalizer(Intents.FINALIZER)
+            || Api.annotation(resource, Intents.FORCE_DELETE).equals(Optional.of("true"))
+            || outcomeOf(resource).filter(Outcome::gone).isPresent()
+            || Teardown.isUnderWay(connection, resource);
+    if (letGo) {
+      Finalizers.remove(connection, resource, Intents.FINALIZER);
+      retract(ObjectName.of(resource));
+      return Next.REST;
+    }
+    publish(resource, deleted -> Intents.deleting(deleted, source.kind()));
+    return Next.after(WHILE_BLOCKED);
+  }
+
+  private void publish(R resource, Function<R, Intent> mapping) {
+    var key = ObjectName.of(resource);
+    var known = editions.get(key);
+    if (known == null || !known.isOf(resource)) {
+      var intent = mapping.apply(resource);
+      editions.put(key, new Edition(Edition.Basis.of(resource), intent));
+      engine.publish(intent);
+    }
+    reporter.wakeSoon(key);
+  }
+
+  private void retract(ObjectName key) {
+    editions.remove(key);
+    engine.retract(idOf(key));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.fleetwarden.hub.delivery;
+
+import dev.fleetwarden.api.delivery.PolicySpec;
+import dev.fleetwarden.api.delivery.PolicyStatus;
+import dev.fleetwarden.api.delivery.PolicyStatuses;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.PolicyKind;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.time.Instant;
+
+/** What sets one kind of policy on the hub apart from the others. */
+public interface PolicySource<R extends CustomResource<? extends PolicySpec, PolicyStatus>> {
+  Class<R> type();
+
+  PolicyKind kind();
+
+  /**
+   * Asked once for each generation. It may call the hub, and a failed call is tried again. Throws
+   * {@link InvalidSpecException} with all that is wrong.
+   */
+  Intent intent(R resource);
+
+  /** Asked for each outcome that may be written. It may call the hub too. */
+  default PolicyStatus status(R resource, Outcome outcome, Instant now) {
+    return PolicyStatuses.of(outcome, resource.getStatus(), now);
+  }
+}

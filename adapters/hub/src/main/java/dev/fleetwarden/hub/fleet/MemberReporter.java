@@ -1,0 +1,175 @@
+package dev.fleetwarden.hub.fleet;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.Conditions;
+import dev.fleetwarden.api.fleet.MemberCluster;
+import dev.fleetwarden.api.fleet.MemberClusterStatus;
+import dev.fleetwarden.api.fleet.Members;
+import dev.fleetwarden.application.delivery.DeliveryEngine;
+import dev.fleetwarden.application.delivery.DeliveryListener;
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.domain.delivery.MemberState;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.domain.fleet.Standing;
+import dev.fleetwarden.hub.runtime.StatusWriter;
+import dev.fleetwarden.kubeclient.Events;
+import dev.fleetwarden.kubeclient.Mirror;
+import dev.fleetwarden.kubeclient.Mirrors;
+import dev.fleetwarden.kubeclient.ObjectName;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Writes each MemberCluster's status, and an event when its connection changes. */
+public final class MemberReporter implements Service {
+  /** Long enough for a healthy member to connect and be synced, which then costs one write. */
+  private static final Duration SETTLING = Duration.ofMillis(300);
+
+  private final Mirror<MemberCluster> members;
+  private final FleetRegistry registry;
+  private final DeliveryEngine engine;
+  private final Events events;
+  private final InstantSource clock;
+  private final StatusWriter<MemberClusterStatus, MemberCluster> writer;
+  private final Map<MemberId, PolicyStates> policies = new ConcurrentHashMap<>();
+  private final Map<MemberId, Integer> orphans = new ConcurrentHashMap<>();
+
+  public MemberReporter(
+      Mirrors mirrors,
+      FleetRegistry registry,
+      DeliveryEngine engine,
+      Events events,
+      InstantSource clock) {
+    this.members = mirrors.of(MemberCluster.class);
+    this.registry = registry;
+    this.engine = engine;
+    this.events = events;
+    this.clock = clock;
+    this.writer = new StatusWriter<>(mirrors.connection(), members, this::status, this::announce);
+    // Here, and not in start(): another controller may start first.
+    engine.subscribe(new Deliveries());
+  }
+
+  @Override
+  public void start() {
+    members.onKey(key -> writer.wake(key, SETTLING));
+    registry.subscribe(
+        new FleetRegistry.Listener() {
+          @Override
+          public void standingChanged(MemberId member) {
+            if (registry.find(member).isEmpty()) {
+              policies.remove(member);
+              orphans.remove(member);
+            }
+            wake(member);
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    writer.close();
+  }
+
+  private void wake(MemberId member) {
+    writer.wake(keyOf(member), SETTLING);
+  }
+
+  private static ObjectName keyOf(MemberId member) {
+    return new ObjectName(member.fleet().value(), member.name().value());
+  }
+
+  private PolicyStates policiesOn(MemberId member) {
+    return policies.computeIfAbsent(
+        member,
+        _ -> new PolicyStates(members.get(keyOf(member)).map(Members::policies).orElse(Map.of())));
+  }
+
+  private Optional<MemberClusterStatus> status(MemberCluster resource) {
+    var id = Members.idOf(resource);
+    var standing = registry.find(id).orElse(null);
+    if (standing == null || isReconnecting(standing, resource)) {
+      return Optional.empty();
+    }
+    var stored = Optional.ofNullable(resource.getStatus());
+    var version = stored.map(MemberClusterStatus::kubernetesVersion);
+    var server = stored.map(MemberClusterStatus::server);
+    if (standing.connection() instanceof Connection.Connected connected) {
+      version = Optional.of(connected.version().toString());
+      server = Optional.of(connected.server());
+    }
+    var states = policiesOn(id).without(engine::isMissing);
+    long generation = Api.generationOf(resource);
+    return Optional.of(
+        new MemberClusterStatus(
+            generation,
+            version.orElse(null),
+            server.orElse(null),
+            standing.cluster().map(ClusterId::value).orElse(null),
+            orphans.getOrDefault(id, stored.map(MemberClusterStatus::orphans).orElse(0)),
+            states.isEmpty() ? null : states,
+            Conditions.of(
+                standing.readiness(), generation, resource.getStatus(), clock.instant())));
+  }
+
+  /** After our own restart, what is stored stands until the member has answered or failed to. */
+  private static boolean isReconnecting(Standing standing, MemberCluster resource) {
+    var stored = resource.getStatus();
+    return standing.connection() instanceof Connection.Connecting(var server)
+        && (server.isEmpty()
+            || (stored != null
+                && Conditions.isCurrent(resource)
+                && server.equals(stored.server())));
+  }
+
+  private void announce(MemberCluster before, MemberCluster after) {
+    var now = Conditions.current(after);
+    if (now.hasReason(Standing.Reason.CONNECTING)
+        || Conditions.stored(before.getStatus())
+            .filter(then -> then.reason().equals(now.reason()))
+            .isPresent()) {
+      return;
+    }
+    events.readiness(after, now);
+  }
+
+  private final class Deliveries implements DeliveryListener {
+    @Override
+    public void folded(Outcome outcome) {
+      amend(outcome.intent().id(), outcome.states());
+    }
+
+    @Override
+    public void retracted(PolicyId policy) {
+      amend(policy, Map.of());
+    }
+
+    @Override
+    public void rosterChanged(FleetName fleet) {
+      registry.fleet(fleet).members().values().forEach(standing -> wake(standing.id()));
+    }
+
+    @Override
+    public void countedOrphans(MemberId member, int count) {
+      orphans.put(member, count);
+      wake(member);
+    }
+
+    private void amend(PolicyId policy, Map<MemberName, MemberState> states) {
+      for (var standing : registry.fleet(policy.fleet()).members().values()) {
+        if (policiesOn(standing.id()).set(policy, states.get(standing.id().name()))) {
+          wake(standing.id());
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.fleetwarden.hub.fleet;
+
+import dev.fleetwarden.api.fleet.MemberClusterStatus;
+import dev.fleetwarden.domain.delivery.MemberState;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.fleet.Words;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One member's {@code status.policies}: what was stored, amended by each outcome since. */
+final class PolicyStates {
+  private final Map<PolicyId, MemberClusterStatus.PolicyState> states;
+
+  PolicyStates(Map<PolicyId, MemberClusterStatus.PolicyState> stored) {
+    states = new TreeMap<>(stored);
+  }
+
+  /**
+   * Whether this is news. Work in progress is none, so an edit that arrives well costs no write.
+   */
+  synchronized boolean set(PolicyId policy, @Nullable MemberState state) {
+    if (state == null) {
+      return states.remove(policy) != null;
+    }
+    if (state == MemberState.PROGRESSING) {
+      return false;
+    }
+    var shown = Words.pascalCase(state == MemberState.UNREACHABLE ? MemberState.FAILED : state);
+    var entry = new MemberClusterStatus.PolicyState(policy.kind(), policy.name(), shown);
+    return !entry.equals(states.put(policy, entry));
+  }
+
+  synchronized List<MemberClusterStatus.PolicyState> without(Predicate<PolicyId> missing) {
+    states.keySet().removeIf(missing);
+    return List.copyOf(states.values());
+  }
+}

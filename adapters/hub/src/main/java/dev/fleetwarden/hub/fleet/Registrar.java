@@ -1,0 +1,162 @@
+package dev.fleetwarden.hub.fleet;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.fleet.MemberCluster;
+import dev.fleetwarden.api.fleet.Members;
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.application.runtime.WorkQueue;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.KubeconfigException;
+import dev.fleetwarden.kubeclient.Kubeconfigs;
+import dev.fleetwarden.kubeclient.Mirror;
+import dev.fleetwarden.kubeclient.Mirrors;
+import dev.fleetwarden.kubeclient.ObjectName;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the registry to the hub's MemberClusters and their Secrets. Every replica runs it. */
+public final class Registrar implements Service {
+  private static final Duration FIRST_LISTING = Duration.ofSeconds(5);
+
+  private final Mirrors mirrors;
+  private final FleetRegistry registry;
+  private final WorkQueue<ObjectName> queue = new WorkQueue<>("enrolment", this::enrol);
+  private final Map<FleetName, Mirror<Secret>> secrets = new ConcurrentHashMap<>();
+  private final Map<ObjectName, Set<ObjectName>> readersOfSecret = new ConcurrentHashMap<>();
+  private final CompletableFuture<Void> counted = new CompletableFuture<>();
+
+  public Registrar(Mirrors mirrors, FleetRegistry registry) {
+    this.mirrors = mirrors;
+    this.registry = registry;
+  }
+
+  /** Runs the action once the registry holds every member, whether or not it has answered. */
+  public void whenCounted(Runnable action) {
+
+    var unused = counted.thenRunAsync(action, Thread::startVirtualThread);
+  }
+
+  @Override
+  public void start() {
+    members().onChange(this::changed);
+    members().onSynced(() -> counted.complete(null));
+  }
+
+  @Override
+  public boolean isReady() {
+    return counted.isDone();
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+  }
+
+  private Mirror<MemberCluster> members() {
+    return mirrors.of(MemberCluster.class);
+  }
+
+  private void changed(@Nullable MemberCluster before, @Nullable MemberCluster after) {
+    if (before != null && after != null && sameIntent(before, after)) {
+      return;
+    }
+    if (before != null) {
+      secretOf(before)
+          .ifPresent(
+              secret ->
+                  readersOfSecret.computeIfPresent(
+                      secret,
+                      (_, readers) -> {
+                        readers.remove(ObjectName.of(before));
+                        return readers.isEmpty() ? null : readers;
+                      }));
+    }
+    if (after != null) {
+      secretOf(after)
+          .ifPresent(
+              secret ->
+                  readersOfSecret
+                      .computeIfAbsent(secret, _ -> ConcurrentHashMap.newKeySet())
+                      .add(ObjectName.of(after)));
+      registry.introduce(Members.toMember(after));
+    }
+    queue.add(ObjectName.of(after != null ? after : requireNonNull(before)));
+  }
+
+  private static boolean sameIntent(MemberCluster one, MemberCluster other) {
+    return Objects.equals(one.getSpec(), other.getSpec())
+        && Api.labelsOf(one).equals(Api.labelsOf(other))
+        && Objects.equals(one.getMetadata().getUid(), other.getMetadata().getUid());
+  }
+
+  private static Optional<ObjectName> secretOf(MemberCluster resource) {
+    return Members.secretName(resource)
+        .map(name -> ObjectName.of(resource.getMetadata().getNamespace(), name));
+  }
+
+  private Next enrol(ObjectName key) {
+    var resource = members().get(key).orElse(null);
+    if (resource == null) {
+      registry.remove(new MemberId(new FleetName(key.namespace()), new MemberName(key.name())));
+      return Next.REST;
+    }
+    var member = Members.toMember(resource);
+    if (member.has(Member.Feature.SUSPENDED)) {
+      registry.refuse(member, new Connection.Down(Connection.Cause.SUSPENDED, "Suspended"));
+      return Next.REST;
+    }
+    var shelf = secrets.computeIfAbsent(member.id().fleet(), this::watchSecrets);
+    if (!shelf.isSynced()) {
+      if (!shelf.awaitSynced(FIRST_LISTING)) {
+        var why = shelf.fault().map(ApiFailures::message).orElse("the hub has not answered");
+        registry.refuse(
+            member, noSecret("Cannot read the Secrets of " + key.namespace() + ": " + why));
+      }
+      return Next.after(Duration.ZERO);
+    }
+    var ref = Members.kubeconfigRef(resource).orElse(null);
+    var secret = secretOf(resource).flatMap(shelf::get).orElse(null);
+    if (ref == null || secret == null) {
+      registry.refuse(
+          member,
+          noSecret(
+              "The Secret "
+                  + Members.secretName(resource).orElse("")
+                  + " does not exist in "
+                  + key.namespace()));
+      return Next.REST;
+    }
+    try {
+      registry.enrol(member, Kubeconfigs.fromSecret(secret, ref.key(), ref.context()));
+    } catch (KubeconfigException e) {
+      registry.refuse(member, e.asDown());
+    }
+    return Next.REST;
+  }
+
+  private Mirror<Secret> watchSecrets(FleetName fleet) {
+    var mirror = mirrors.secrets(fleet);
+    mirror.onKey(secret -> readersOfSecret.getOrDefault(secret, Set.of()).forEach(queue::add));
+    return mirror;
+  }
+
+  private static Connection.Down noSecret(String message) {
+    return new Connection.Down(Connection.Cause.SECRET_NOT_FOUND, message);
+  }
+}

@@ -1,0 +1,5 @@
+/** RBACCatalogs on the hub. */
+@NullMarked
+package dev.fleetwarden.hub.rbac;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,30 @@
+package dev.fleetwarden.hub.runtime;
+
+import dev.fleetwarden.application.runtime.UserError;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+
+/** The operator's own namespace, for its Lease and its sign-ins. It is never a fleet. */
+public record SystemNamespace(String name) {
+  /** Creates it if it is missing, as when the operator is run by hand. */
+  public void ensure(KubeConnection hub) {
+    var path = ApiResource.NAMESPACES.object(null, name);
+    try {
+      if (hub.find(ApiRequest.get(path)).isEmpty()) {
+        var namespace = Json.object().put("apiVersion", "v1").put("kind", "Namespace");
+        namespace.putObject("metadata").put("name", name);
+        hub.send(ApiRequest.post(ApiResource.NAMESPACES.collection(null), namespace));
+      }
+    } catch (KubernetesClientException e) {
+      // One who may not read namespaces was installed by someone who made this one.
+      if (e.getCode() != 409 && e.getCode() != 403) {
+        throw UserError.failed(
+            "cannot create the namespace " + name + ": " + ApiFailures.message(e), e);
+      }
+    }
+  }
+}

@@ -1,0 +1,84 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.fleetwarden</groupId>
+    <artifactId>fleetwarden-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>fleetwarden-bootstrap</artifactId>
+  <description>Main, the wiring, packaging, end-to-end tests and the benchmark.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-hub</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-member</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-web</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-dns</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-pki</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-local</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.inject</groupId>
+      <artifactId>guice</artifactId>
+      <version>7.0.0</version>
+      <!-- Without its bundled ASM, which cannot read Java 25. -->
+      <classifier>classes</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <version>1.6.8</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk-platform-logging</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-testkit</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

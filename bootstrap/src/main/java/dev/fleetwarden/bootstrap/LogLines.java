@@ -1,0 +1,97 @@
+package dev.fleetwarden.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxyUtil;
+import ch.qos.logback.core.encoder.EncoderBase;
+import dev.fleetwarden.cli.run.LogOptions;
+import dev.fleetwarden.domain.fleet.Words;
+import dev.fleetwarden.kubeclient.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.event.KeyValuePair;
+
+/** One line for each event, with its fields at the top level. No user's text can forge another. */
+final class LogLines extends EncoderBase<ILoggingEvent> {
+  private final LogOptions.Format format;
+
+  LogLines(LogOptions.Format format) {
+    this.format = format;
+  }
+
+  @Override
+  public byte[] encode(ILoggingEvent event) {
+    var fields = requireNonNullElse(event.getKeyValuePairs(), List.<KeyValuePair>of());
+    var trace = Optional.ofNullable(event.getThrowableProxy()).map(ThrowableProxyUtil::asString);
+    var line =
+        switch (format) {
+          case TEXT -> text(event, fields, trace);
+          case JSON -> json(event, fields, trace);
+        };
+    return (line + "\n").getBytes(UTF_8);
+  }
+
+  private static String text(
+      ILoggingEvent event, List<KeyValuePair> fields, Optional<String> trace) {
+    var logger = event.getLoggerName();
+    var line =
+        new StringBuilder()
+            .append(time(event))
+            .append(' ')
+            .append(event.getLevel())
+            .append(' ')
+            .append(logger, logger.lastIndexOf('.') + 1, logger.length())
+            .append(": ")
+            .append(Words.printable(event.getFormattedMessage()));
+    for (var field : fields) {
+      var value = Words.printable(String.valueOf(field.value));
+      line.append(' ')
+          .append(field.key)
+          .append('=')
+          .append(
+              value.contains(" ") || value.contains("\"")
+                  ? '"' + value.replace("\"", "\\\"") + '"'
+                  : value);
+    }
+    trace.stream()
+        .flatMap(String::lines)
+        .forEach(frame -> line.append("\n    ").append(Words.printable(frame.strip())));
+    return line.toString();
+  }
+
+  private static String json(
+      ILoggingEvent event, List<KeyValuePair> fields, Optional<String> trace) {
+    var line =
+        Json.object()
+            .put("time", time(event))
+            .put("level", event.getLevel().toString())
+            .put("logger", event.getLoggerName())
+            .put("message", event.getFormattedMessage());
+    for (var field : fields) {
+      if (field.value instanceof Long || field.value instanceof Integer) {
+        line.put(field.key, ((Number) field.value).longValue());
+      } else {
+        line.put(field.key, String.valueOf(field.value));
+      }
+    }
+    trace.ifPresent(text -> line.put("trace", text));
+    return line.toString();
+  }
+
+  private static String time(ILoggingEvent event) {
+    return Instant.ofEpochMilli(event.getTimeStamp()).toString();
+  }
+
+  @Override
+  public byte[] headerBytes() {
+    return new byte[0];
+  }
+
+  @Override
+  public byte[] footerBytes() {
+    return new byte[0];
+  }
+}

@@ -1,0 +1,170 @@
+package dev.fleetwarden.bootstrap;
+
+import com.google.inject.Guice;
+import com.google.inject.Injector;
+import com.google.inject.Key;
+import com.google.inject.ProvisionException;
+import com.google.inject.TypeLiteral;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.application.runtime.UserError;
+import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.cli.Version;
+import dev.fleetwarden.cli.run.RunOptions;
+import dev.fleetwarden.cli.run.RunningOperator;
+import dev.fleetwarden.hub.runtime.HubKinds;
+import dev.fleetwarden.hub.runtime.SystemNamespace;
+import dev.fleetwarden.kubeclient.ClusterAccess;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.LeaderLease;
+import dev.fleetwarden.kubeclient.ObjectName;
+import dev.fleetwarden.web.health.HealthServer;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The operator's life: probes, CRDs, what every replica runs, the election, the controllers. */
+public final class Operator implements RunningOperator {
+  private static final Logger LOG = LoggerFactory.getLogger(Operator.class);
+  private static final TypeLiteral<Set<Service>> SERVICES = new TypeLiteral<>() {};
+
+  private final RunOptions options;
+  private final Closer closer = new Closer();
+  private final Injector injector;
+  private final HealthServer health;
+  private final List<Service> services = new CopyOnWriteArrayList<>();
+  private final BlockingQueue<RuntimeException> faults = new LinkedBlockingQueue<>();
+  private volatile @Nullable LeaderLease lease;
+  private volatile boolean started;
+
+  private Operator(RunOptions options, Terminal terminal) {
+    this.options = options;
+    var modules = Wiring.capabilities(options);
+    modules.addFirst(new HubModule(options, terminal, closer));
+    injector = Guice.createInjector(modules);
+    health = new HealthServer(options.httpAddress(), this::isReady, () -> "");
+  }
+
+  public static Operator start(RunOptions options, Terminal terminal) {
+    Logging.configure(options.log);
+    var operator = new Operator(options, terminal);
+    try {
+      operator.start();
+      return operator;
+    } catch (RuntimeException e) {
+      operator.close();
+      throw e;
+    }
+  }
+
+  public int httpPort() {
+    return health.port();
+  }
+
+  /** A part of the running operator. */
+  public <T> T get(Class<T> type) {
+    return get(Key.get(type));
+  }
+
+  /** A replica that waits for the lease is ready too, so that a rolling update can go on. */
+  public boolean isReady() {
+    var election = lease;
+    return started
+        && (election == null || election.isStanding())
+        && services.stream().allMatch(Service::isReady);
+  }
+
+  @Override
+  public void await() throws InterruptedException {
+    throw faults.take();
+  }
+
+  /** Writing stops first, so the lease can go at once. */
+  @Override
+  public void close() {
+    started = false;
+    get(Leadership.class).follow(() -> false);
+    var election = lease;
+    if (election != null) {
+      election.close();
+    }
+    closer.close();
+  }
+
+  private void start() {
+    var namespaces = options.namespaces();
+    var leaseName = options.lease();
+    var hub = get(KubeConnection.class).unfenced();
+    closer.add(health).start();
+    var kinds =
+        get(new Key<Set<RequiredKind>>() {}).stream()
+            .<Class<? extends HasMetadata>>map(RequiredKind::type)
+            .toList();
+    if (options.installCrds()) {
+      new HubKinds(hub).install(kinds);
+    }
+    new HubKinds(hub).require(kinds);
+    run(Key.get(SERVICES));
+    if (leaseName.isPresent()) {
+      get(SystemNamespace.class).ensure(hub);
+      stand(hub.access(), leaseName.get());
+    } else {
+      get(Leadership.class).follow(() -> true);
+      run(Key.get(SERVICES, Leading.class));
+    }
+    started = true;
+    LOG.info(
+        "Fleetwarden {} runs {} for {} of {}; probes and metrics on port {}",
+        Version.current(),
+        options.controllers(),
+        namespaces.isEmpty() ? "every fleet" : namespaces,
+        hub.access().server(),
+        health.port());
+  }
+
+  private void stand(ClusterAccess hub, ObjectName name) {
+    var elected = new CompletableFuture<Void>();
+    var election =
+        new LeaderLease(
+            hub,
+            name,
+            () -> elected.complete(null),
+            rival ->
+                faults.add(
+                    UserError.failed(
+                        "lost the lease " + name + (rival.isEmpty() ? "" : " to " + rival))));
+    lease = election;
+    get(Leadership.class).follow(election::mayWrite);
+    var unused = elected.thenRunAsync(this::lead, Thread::startVirtualThread);
+  }
+
+  private void lead() {
+    try {
+      run(Key.get(SERVICES, Leading.class));
+    } catch (RuntimeException e) {
+      faults.add(e);
+    }
+  }
+
+  private void run(Key<Set<Service>> which) {
+    var some = get(which);
+    some.forEach(closer::add);
+    services.addAll(some);
+    some.forEach(Service::start);
+  }
+
+  private <T> T get(Key<T> key) {
+    try {
+      return injector.getInstance(key);
+    } catch (ProvisionException e) {
+      // Guice wraps a user's mistake in a page of text.
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package dev.fleetwarden.bootstrap;
+
+import com.google.inject.AbstractModule;
+import com.google.inject.multibindings.ProvidesIntoSet;
+import dev.fleetwarden.api.rbac.RBACCatalog;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.hub.delivery.PolicyHub;
+import dev.fleetwarden.hub.rbac.CatalogSource;
+
+/** The controller {@code rbac}. */
+final class RbacModule extends AbstractModule {
+  @ProvidesIntoSet
+  RequiredKind kind() {
+    return new RequiredKind(RBACCatalog.class);
+  }
+
+  @ProvidesIntoSet
+  @Leading
+  Service reconciler(PolicyHub hub) {
+    return hub.reconciler(new CatalogSource());
+  }
+}

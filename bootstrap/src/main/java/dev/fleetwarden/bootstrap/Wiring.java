@@ -1,0 +1,28 @@
+package dev.fleetwarden.bootstrap;
+
+import com.google.inject.Module;
+import dev.fleetwarden.cli.run.Controller;
+import dev.fleetwarden.cli.run.RunOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+
+/** The Guice modules for a set of options: one for each capability that is turned on. */
+final class Wiring {
+  private Wiring() {}
+
+  static List<Module> capabilities(RunOptions options) {
+    var modules = new ArrayList<Module>();
+    BiConsumer<Controller, Supplier<Module>> when =
+        (controller, module) -> {
+          if (options.runs(controller)) {
+            modules.add(module.get());
+          }
+        };
+    modules.add(new FleetModule());
+    when.accept(Controller.MEMBERS, MembersModule::new);
+    when.accept(Controller.RBAC, RbacModule::new);
+    return modules;
+  }
+}
