@@ -4,6 +4,7 @@ import dev.fleetwarden.domain.delivery.LiveObject;
 import dev.fleetwarden.domain.delivery.ObjectKey;
 import dev.fleetwarden.domain.delivery.Phase;
 import dev.fleetwarden.domain.delivery.Step;
+import dev.fleetwarden.domain.delivery.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -92,8 +93,13 @@ public final class StepRunner {
       var earlier = written.get(step.key());
       var result = link.write(earlier == null ? step.write() : step.write().rebasedOn(earlier));
       switch (result) {
-        case WriteResult.Done done ->
-            done.stored().ifPresent(stored -> written.put(stored.key(), stored));
+        case WriteResult.Done(var stored) -> {
+          stored.ifPresent(object -> written.put(object.key(), object));
+          // An object that a finalizer keeps is still in force.
+          if (stored.isPresent() && step.write() instanceof Write.Delete) {
+            unfinished.add(step.key());
+          }
+        }
         case WriteResult.Failed _ -> unfinished.add(step.key());
       }
       onResult.accept(step, result);

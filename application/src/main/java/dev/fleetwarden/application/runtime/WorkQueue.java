@@ -96,7 +96,8 @@ public final class WorkQueue<K> implements AutoCloseable {
   private Next attempt(K key, Slot slot) {
     try {
       return handler.apply(key);
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (RuntimeException | Error e) {
+      // A run that died here would leave its key marked as running for good.
       if (isFirstFailure(slot)) {
         LOG.log(Level.ERROR, name + " failed on " + key + "; it will be retried", e);
       }

@@ -1,8 +1,12 @@
 package dev.fleetwarden.domain.delivery;
 
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One policy's orders for one member. */
@@ -36,12 +40,18 @@ public record Assignment(
           isHeldIn(observed) ? hold.policy().planRemovals(ownership, observed, now) : Plan.EMPTY;
       case Mandate.Keep _ -> kind.expire(ownership, observed, now);
       case Mandate.Withdraw _ -> kind.withdraw(ownership, observed);
-      case Mandate.Release _ -> {
-        var draft = new Draft(ownership, observed);
-        objectsIn(observed).forEach(draft::release);
-        yield draft.build();
-      }
+      case Mandate.Release _ -> release(ownership, observed, now);
     };
+  }
+
+  /** Without our marks nobody would revoke what has run out already, so that goes instead. */
+  private Plan release(Ownership ownership, Snapshot observed, Instant now) {
+    var steps = new ArrayList<>(kind.expire(ownership, observed, now).steps());
+    var expired = steps.stream().map(Step::key).collect(Collectors.toSet());
+    var draft = new Draft(ownership, observed);
+    objectsIn(observed).filter(object -> !expired.contains(object.key())).forEach(draft::release);
+    steps.addAll(draft.build().steps());
+    return new Plan(steps, List.of(), List.of(), Optional.empty());
   }
 
   /** Whether the member has any object of this policy. */

@@ -1,0 +1,366 @@
+package dev.fleetwarden.member.delivery;
+
+import static dev.fleetwarden.member.delivery.MemberLinkContract.soon;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetwarden.application.delivery.DeliveryEngine;
+import dev.fleetwarden.application.delivery.DeliveryListener;
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import dev.fleetwarden.application.delivery.WriteRecord;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.Marks;
+import dev.fleetwarden.domain.delivery.MemberState;
+import dev.fleetwarden.domain.delivery.Metadata;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.delivery.Stance;
+import dev.fleetwarden.domain.delivery.Terms;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.LabelSelector;
+import dev.fleetwarden.domain.fleet.Labels;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.domain.rbac.Binding;
+import dev.fleetwarden.domain.rbac.BindingContent;
+import dev.fleetwarden.domain.rbac.RbacCatalog;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import dev.fleetwarden.domain.rbac.RoleContent;
+import dev.fleetwarden.domain.rbac.RoleRef;
+import dev.fleetwarden.domain.rbac.Rule;
+import dev.fleetwarden.domain.rbac.Scope;
+import dev.fleetwarden.domain.rbac.Subject;
+import dev.fleetwarden.domain.rbac.Window;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The engine on members in memory, which {@link FakeMemberTest} holds to the real contract. */
+class DeliveryEngineTest {
+  private static final Subject ANN = Subject.user("ann");
+  private static final Subject BOB = Subject.user("bob");
+  private static final Failure FORBIDDEN = new Failure.Retriable(Failure.Reason.FORBIDDEN, "no");
+
+  private final FleetRegistry registry = new FleetRegistry(FakeMember.CONNECTOR);
+  private final DeliveryEngine engine = new DeliveryEngine(registry, InstantSource.system());
+  private final FakeMember one = enrol("one");
+  private final FakeMember two = enrol("two");
+  private final Semaphore hang = new Semaphore(0);
+  private long generation;
+
+  @AfterEach
+  void stop() {
+    hang.release(1000);
+    engine.close();
+    registry.close();
+  }
+
+  @Test
+  void aPolicyReachesEachMemberOnceAndDriftOnOneVisitsNoOther() {
+    deliver("p", grant("a", "get", ANN));
+    assertThat(one.writes()).containsExactly("create a-role", "create a");
+
+    one.remove(binding("a"));
+
+    soon().until(() -> one.find(binding("a")).isPresent() && engine.isAtRest());
+    assertThat(one.writes()).hasSize(3);
+    assertThat(two.writes()).hasSize(2);
+  }
+
+  @Test
+  void nothingIsPlannedBeforeAFullListingNorFromAnUnreadableOne() {
+    one.list(RbacKinds.ROLE_BINDING, Listing.PENDING);
+    two.list(RbacKinds.ROLE, new Listing.Unreadable(FORBIDDEN));
+
+    publish("p", grant("a", "get", ANN));
+
+    soon()
+        .until(
+            () ->
+                outcome("p")
+                    .map(Outcome::counts)
+                    .equals(Optional.of(new Outcome.Counts(2, 0, 1, 0, 1))));
+    assertThat(one.writes()).isEmpty();
+    assertThat(two.writes()).isEmpty();
+    one.list(RbacKinds.ROLE_BINDING, null);
+    two.list(RbacKinds.ROLE, null);
+    awaitReason("p", "Synced");
+  }
+
+  @Test
+  void aHungMemberTakesABoundedNumberOfWritesAndHoldsUpNoOther() {
+    one.intercept(_ -> hang());
+
+    publish(
+        "p",
+        IntStream.range(0, 200).mapToObj(i -> grant("b" + i, "get", ANN)).toArray(Binding[]::new));
+
+    soon().until(() -> two.names().size() == 400 && hang.getQueueLength() > 1);
+    assertThat(one.writes()).hasSizeLessThan(200);
+    assertThat(outcome("p").orElseThrow().readiness().isReady()).isFalse();
+  }
+
+  @Test
+  void newOrdersOvertakeARunThatIsUnderWay() {
+    one.intercept(_ -> hang());
+    publish("p", grant("a", "get", ANN));
+    soon().until(hang::hasQueuedThreads);
+
+    publish("p");
+    hang.release(1000);
+
+    awaitReason("p", "Synced");
+    assertThat(one.writes()).containsExactly("create a-role", "delete a-role");
+  }
+
+  @Test
+  void eachFailureOfAPassIsReportedAndStopsOnlyItsDependants() {
+    var rejected = new Failure.Terminal(Failure.Reason.REJECTED, "never");
+    one.intercept(
+        write ->
+            Optional.ofNullable(
+                Map.of("a-role", FORBIDDEN, "b", rejected).get(write.key().name())));
+
+    publish("p", grant("a", "get", ANN), grant("b", "get", ANN), grant("c", "get", ANN));
+
+    assertThat(awaitReason("p", "Failed").failures())
+        .extracting(each -> each.finding().failure())
+        .containsExactly(FORBIDDEN, rejected);
+    assertThat(one.names()).containsExactly("b-role", "c", "c-role");
+    one.intercept(_ -> Optional.empty());
+    soon().until(() -> one.find(binding("a")).isPresent());
+    assertThat(one.writes()).containsOnlyOnce("create b");
+  }
+
+  @Test
+  void aRoleDoesNotGrowWhileASubjectCannotBeRemoved() {
+    deliver("p", grant("a", "get", ANN, BOB));
+    one.intercept(write -> Optional.of(FORBIDDEN).filter(_ -> write.key().equals(binding("a"))));
+
+    publish("p", grant("a", "*", ANN));
+
+    awaitReason("p", "Failed");
+    assertThat(one.writes()).doesNotContain("update a-role");
+  }
+
+  @Test
+  void aRoleDoesNotGrowUnderABindingThatAFinalizerKeeps() {
+    var shared = grant("a", "get", ANN);
+    deliver("p", shared, Binding.of("b", "a-role", BOB));
+    one.addFinalizer(binding("b"));
+
+    publish("p", grant("a", "*", ANN));
+
+    awaitReason("p", "Failed");
+    assertThat(one.writes()).endsWith("delete b", "update b", "update a-role");
+  }
+
+  @Test
+  void aForeignRoleThatWinsTheRaceIsNeverBound() {
+    one.intercept(
+        write -> {
+          one.put(write.key(), Metadata.NONE, RoleContent.allowing(List.of()));
+          return Optional.empty();
+        });
+
+    publish("p", grant("a", "get", ANN));
+
+    assertThat(awaitReason("p", "Failed").failures())
+        .extracting(each -> each.finding().failure().reason())
+        .containsExactly(Failure.Reason.CONFLICT);
+    assertThat(one.writes()).containsExactly("create a-role");
+  }
+
+  @Test
+  void aMemberThatReturnsGetsItsRevocationsFirstWhicheverPolicyTheyAreOf() {
+    deliver("z-old", grant("old", "get", ANN));
+    one.setDown(true);
+    publish("z-old");
+    awaitReason("z-old", "Failed");
+    publish("a-new", grant("new", "get", BOB));
+    assertThat(awaitReason("a-new", "Failed").counts().unreachable()).isEqualTo(1);
+
+    one.setDown(false);
+
+    awaitReason("a-new", "Synced");
+    assertThat(one.writes().get(2)).isEqualTo("delete old");
+  }
+
+  @Test
+  void theHolderKeepsAnObjectAndTheOtherTakesItWhenItIsFree() {
+    deliver("holder", grant("a", "get", ANN));
+    publish("claimant", grant("a", "get", BOB));
+    awaitReason("claimant", "Failed");
+    assertThat(BindingContent.of(one.find(binding("a")).orElseThrow()).subjects())
+        .containsExactly(ANN);
+
+    publish("holder", new Stance.Deleting(false));
+
+    awaitReason("claimant", "Synced");
+    soon().until(() -> outcome("holder").orElseThrow().gone());
+    assertThat(BindingContent.of(one.find(binding("a")).orElseThrow()).subjects())
+        .containsExactly(BOB);
+  }
+
+  @Test
+  void aRivalThatUndoesEachWriteIsContestedAndNoStorm() {
+    engine.subscribe(
+        new DeliveryListener() {
+          @Override
+          public void wrote(WriteRecord write) {
+            one.remove(binding("a"));
+          }
+        });
+
+    publish("p", grant("a", "get", ANN));
+
+    assertThat(awaitReason("p", "Failed").failures())
+        .extracting(each -> each.finding().failure().reason())
+        .containsExactly(Failure.Reason.CONTESTED);
+    assertThat(one.writes()).hasSizeLessThan(20);
+  }
+
+  @Test
+  void aPolicyThatIsMissingPrunesNothingButStillExpires() {
+    var orphans = new ConcurrentHashMap<String, Integer>();
+    engine.subscribe(
+        new DeliveryListener() {
+          @Override
+          public void countedOrphans(MemberId member, int count) {
+            orphans.put(member.name().value(), count);
+          }
+        });
+    deliver("p", grant("a", "get", ANN), grant("b", "get", BOB));
+
+    engine.retract(id("p"));
+    engine.census(RbacCatalog.KIND, Set.of());
+
+    soon().until(() -> orphans.equals(Map.of("one", 4, "two", 4)));
+    var live = one.find(binding("b")).orElseThrow();
+    one.put(
+        live.key(),
+        live.metadata().withAnnotation(Window.EXPIRES_AT, Instant.now().plusMillis(200).toString()),
+        live.content());
+    soon().until(() -> orphans.get("one") == 3);
+    assertThat(one.names()).containsExactly("a", "a-role", "b-role");
+  }
+
+  @Test
+  void aRemovedMemberIsOnlyDisconnectedAndBlocksNoDeletion() {
+    deliver("p", grant("a", "get", ANN));
+    one.setDown(true);
+    publish("p", new Stance.Deleting(false));
+    soon()
+        .until(
+            () -> outcome("p").orElseThrow().readiness().message().equals("Waiting to clean one"));
+
+    registry.remove(MemberId.of("fleet", "one"));
+
+    soon().until(() -> outcome("p").orElseThrow().gone());
+    assertThat(one.names()).containsExactly("a", "a-role");
+    assertThat(one.openLinks()).isZero();
+  }
+
+  @Test
+  void aClusterEnrolledTwiceIsServedOnceAndThenByTheSurvivor() {
+    registry.enrol(Member.of(MemberId.of("fleet", "twin"), Labels.NONE), one);
+    deliver("p", grant("a", "get", ANN));
+    assertThat(outcome("p").orElseThrow().counts().selected()).isEqualTo(2);
+
+    registry.remove(MemberId.of("fleet", "one"));
+
+    soon()
+        .until(
+            () ->
+                outcome("p").orElseThrow().states().get(new MemberName("twin"))
+                    == MemberState.SYNCED);
+    assertThat(one.writes()).containsExactly("create a-role", "create a");
+  }
+
+  @Test
+  void aFleetNeverSeesTheMembersOfAnother() {
+    var stranger = new FakeMember("stranger");
+    registry.enrol(Member.of(MemberId.of("other", "stranger"), Labels.NONE), stranger);
+
+    deliver("p", grant("a", "get", ANN));
+
+    assertThat(stranger.writes()).isEmpty();
+  }
+
+  private Optional<Failure> hang() {
+    hang.acquireUninterruptibly();
+    return Optional.empty();
+  }
+
+  private FakeMember enrol(String name) {
+    var member = new FakeMember(name);
+    registry.enrol(Member.of(MemberId.of("fleet", name), Labels.NONE), member);
+    return member;
+  }
+
+  private void deliver(String name, Binding... bindings) {
+    publish(name, bindings);
+    awaitReason(name, "Synced");
+  }
+
+  private void publish(String name, Binding... bindings) {
+    publish(name, new Stance.Active(new RbacCatalog(List.of(bindings))));
+  }
+
+  private void publish(String name, Stance stance) {
+    engine.publish(
+        new Intent(
+            id(name),
+            ++generation,
+            RbacCatalog.KIND,
+            Marks.FLEETWARDEN,
+            Terms.selecting(LabelSelector.EVERYTHING),
+            stance));
+    long published = generation;
+    soon()
+        .until(
+            () ->
+                outcome(name).filter(each -> each.intent().generation() == published).isPresent());
+  }
+
+  private Outcome awaitReason(String name, String reason) {
+    return soon()
+        .until(
+            () -> outcome(name).orElseThrow(),
+            outcome -> outcome.answered() && outcome.readiness().reason().equals(reason));
+  }
+
+  private Optional<Outcome> outcome(String name) {
+    return engine.outcome(id(name));
+  }
+
+  private static PolicyId id(String name) {
+    return new PolicyId(RbacCatalog.KIND.name(), new FleetName("fleet"), name);
+  }
+
+  private static ObjectKey binding(String name) {
+    return ObjectKey.of(RbacKinds.CLUSTER_ROLE_BINDING, name);
+  }
+
+  private static Binding grant(String name, String verb, Subject... subjects) {
+    var rules = List.of(Rule.of(List.of(verb), List.of(""), List.of("pods")));
+    return new Binding(
+        name,
+        RoleRef.clusterRole(name + "-role"),
+        Optional.of(rules),
+        List.of(subjects),
+        Scope.CLUSTER,
+        Window.ALWAYS);
+  }
+}

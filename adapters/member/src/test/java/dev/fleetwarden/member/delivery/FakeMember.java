@@ -1,0 +1,231 @@
+package dev.fleetwarden.member.delivery;
+
+import dev.fleetwarden.application.delivery.MemberAccess;
+import dev.fleetwarden.application.delivery.MemberConnector;
+import dev.fleetwarden.application.delivery.MemberLink;
+import dev.fleetwarden.application.delivery.WriteResult;
+import dev.fleetwarden.domain.delivery.Content;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.Metadata;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Revision;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.delivery.Write;
+import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.KubernetesVersion;
+import dev.fleetwarden.domain.rbac.BindingContent;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** A member in memory that conflicts, refuses, hangs and disconnects, as a real one does. */
+final class FakeMember implements MemberAccess {
+  static final MemberConnector CONNECTOR =
+      (_, access, listener) -> ((FakeMember) access).connect(listener);
+  private static final KubernetesVersion VERSION = new KubernetesVersion("v1.34.3");
+
+  private final String name;
+  private final Map<ObjectKey, LiveObject> objects = new HashMap<>();
+  private final List<Link> links = new CopyOnWriteArrayList<>();
+  private final List<Write> received = new CopyOnWriteArrayList<>();
+  private final Set<ObjectKey> finalized = ConcurrentHashMap.newKeySet();
+  private final Map<ResourceKind, Listing> unlisted = new ConcurrentHashMap<>();
+  private volatile Function<Write, Optional<Failure>> gate = _ -> Optional.empty();
+  private volatile boolean down;
+  private long version;
+
+  FakeMember(String name) {
+    this.name = name;
+  }
+
+  @Override
+  public String server() {
+    return "https://" + name + ".invalid";
+  }
+
+  /** Sees each write before it is stored, and may block, interfere or refuse it. */
+  void intercept(Function<Write, Optional<Failure>> interceptor) {
+    gate = interceptor;
+  }
+
+  void setDown(boolean isDown) {
+    down = isDown;
+    links.forEach(Link::greet);
+  }
+
+  /** Answers so for the kind; with null, in full again. */
+  void list(ResourceKind kind, Listing listing) {
+    unlisted.compute(kind, (_, _) -> listing);
+    announce(kind);
+  }
+
+  void addFinalizer(ObjectKey key) {
+    finalized.add(key);
+  }
+
+  /** Someone else's write. */
+  void put(ObjectKey key, Metadata metadata, Content content) {
+    store(key, metadata, content);
+    announce(key.kind());
+  }
+
+  void remove(ObjectKey key) {
+    synchronized (this) {
+      objects.remove(key);
+    }
+    announce(key.kind());
+  }
+
+  synchronized Optional<LiveObject> find(ObjectKey key) {
+    return Optional.ofNullable(objects.get(key));
+  }
+
+  synchronized List<String> names() {
+    return objects.keySet().stream().map(ObjectKey::name).sorted().toList();
+  }
+
+  /** Each write that arrived, stored or not, such as {@code create oncall}. */
+  List<String> writes() {
+    return received.stream().map(write -> write.verb() + " " + write.key().name()).toList();
+  }
+
+  int openLinks() {
+    return links.size();
+  }
+
+  private MemberLink connect(MemberLink.Listener listener) {
+    var link = new Link(listener);
+    links.add(link);
+    Thread.startVirtualThread(link::greet);
+    return link;
+  }
+
+  private void announce(ResourceKind kind) {
+    links.forEach(link -> link.listener.changed(kind));
+  }
+
+  private synchronized LiveObject store(ObjectKey key, Metadata metadata, Content content) {
+    var next = Long.toString(++version);
+    var uid = find(key).map(known -> known.revision().uid()).orElse("uid-" + next);
+    var stored = new LiveObject(key, new Revision(uid, next), metadata, content);
+    objects.put(key, stored);
+    return stored;
+  }
+
+  private synchronized Optional<Failure> check(Write write) {
+    var known = find(write.key());
+    var revision = known.map(LiveObject::revision);
+    if (down) {
+      return Optional.of(Failure.unreachable("connection refused"));
+    }
+    boolean stale =
+        switch (write) {
+          case Write.Create _ -> known.isPresent();
+          case Write.Update update -> !revision.equals(Optional.of(update.basis().revision()));
+          case Write.Delete delete ->
+              known.isPresent() && !revision.equals(Optional.of(delete.basis().revision()));
+        };
+    if (stale) {
+      return Optional.of(new Failure.Stale("the object has changed"));
+    }
+    if (write instanceof Write.Update update
+        && update.content() instanceof BindingContent binding
+        && !binding.role().equals(BindingContent.of(update.basis()).role())) {
+      return Optional.of(new Failure.Terminal(Failure.Reason.REJECTED, "cannot change roleRef"));
+    }
+    return Optional.empty();
+  }
+
+  private synchronized WriteResult apply(Write write) {
+    var refusal = check(write);
+    if (refusal.isPresent()) {
+      return new WriteResult.Failed(refusal.get());
+    }
+    if (write instanceof Write.Delete(var basis) && finalized.contains(write.key())) {
+      var metadata =
+          new Metadata(basis.metadata().labels(), basis.metadata().annotations(), false, true);
+      return new WriteResult.Done(Optional.of(store(write.key(), metadata, basis.content())));
+    }
+    var stored = write.projection().map(next -> store(next.key(), next.metadata(), next.content()));
+    if (stored.isEmpty()) {
+      objects.remove(write.key());
+    }
+    return new WriteResult.Done(stored);
+  }
+
+  private synchronized Listing listing(ResourceKind kind) {
+    if (down) {
+      return Listing.PENDING;
+    }
+    if (!RbacKinds.ALL.contains(kind) && !kind.equals(ResourceKind.NAMESPACE)) {
+      return Listing.NOT_SERVED;
+    }
+    var ofKind = new HashMap<>(objects);
+    ofKind.keySet().removeIf(key -> !key.kind().equals(kind));
+    return unlisted.getOrDefault(
+        kind,
+        new Listing.Complete(
+            "v1", kind.equals(RbacKinds.ROLE) || kind.equals(RbacKinds.ROLE_BINDING), ofKind));
+  }
+
+  private final class Link implements MemberLink {
+    private final Listener listener;
+
+    Link(Listener listener) {
+      this.listener = listener;
+    }
+
+    synchronized void greet() {
+      listener.answered(
+          down
+              ? new Connection.Down(Connection.Cause.UNREACHABLE, "connection refused")
+              : new Connection.Connected(server(), new ClusterId(name), VERSION));
+    }
+
+    @Override
+    public Snapshot observe(Set<ResourceKind> kinds) {
+      return new Snapshot(
+          VERSION,
+          kinds.stream()
+              .collect(
+                  Collectors.toMap(
+                      kind -> kind,
+                      kind -> links.contains(this) ? listing(kind) : Listing.PENDING)));
+    }
+
+    @Override
+    public WriteResult write(Write write) {
+      if (!links.contains(this)) {
+        return new WriteResult.Failed(Failure.unreachable("closed"));
+      }
+      received.add(write);
+      var result =
+          gate.apply(write).<WriteResult>map(WriteResult.Failed::new).orElseGet(() -> apply(write));
+      if (result instanceof WriteResult.Done) {
+        announce(write.key().kind());
+      }
+      return result;
+    }
+
+    @Override
+    public Optional<Failure> rehearse(Write write) {
+      return check(write);
+    }
+
+    @Override
+    public void close() {
+      links.remove(this);
+    }
+  }
+}

@@ -1,0 +1,258 @@
+package dev.fleetwarden.member.delivery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.fleetwarden.application.delivery.MemberAccess;
+import dev.fleetwarden.application.delivery.MemberConnector;
+import dev.fleetwarden.application.delivery.MemberLink;
+import dev.fleetwarden.application.delivery.WriteResult;
+import dev.fleetwarden.domain.delivery.Content;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.Metadata;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.delivery.Write;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.Labels;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.rbac.BindingContent;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import dev.fleetwarden.domain.rbac.RoleContent;
+import dev.fleetwarden.domain.rbac.RoleRef;
+import dev.fleetwarden.domain.rbac.Rule;
+import dev.fleetwarden.domain.rbac.Subject;
+import dev.fleetwarden.testkit.TestCluster;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What the engine may rely on, of any member. */
+abstract class MemberLinkContract {
+  private static final Metadata MARKED =
+      Metadata.of(Labels.of("team", "sre"), Map.of("note", "für zoë ☃"));
+  private static final RoleContent READ =
+      RoleContent.allowing(
+          List.of(
+              new Rule(
+                  List.of("list", "get"),
+                  List.of("", "apps"),
+                  List.of("pods"),
+                  List.of("web"),
+                  List.of()),
+              new Rule(List.of("get"), List.of(), List.of(), List.of(), List.of("/healthz"))));
+  private static final RoleContent NOTHING = RoleContent.allowing(List.of());
+  private static final BindingContent PEOPLE =
+      new BindingContent(
+          RoleRef.clusterRole("view"),
+          List.of(Subject.user("zoë"), Subject.group("sre"), Subject.serviceAccount("ci", "bot")));
+
+  private final ObjectKey role =
+      ObjectKey.of(RbacKinds.CLUSTER_ROLE, TestCluster.uniqueName("contract: a?b#ü"));
+  private final ObjectKey binding =
+      new ObjectKey(RbacKinds.ROLE_BINDING, "default", TestCluster.uniqueName("contract"));
+  private Observer us;
+  private Observer them;
+
+  abstract MemberConnector connector();
+
+  abstract MemberAccess access();
+
+  abstract void setDown(boolean down);
+
+  @BeforeEach
+  void connect() {
+    us = new Observer();
+    them = new Observer();
+    soon().until(() -> us.isUp() && them.isUp());
+  }
+
+  @AfterEach
+  void disconnect() {
+    us.link.close();
+    them.link.close();
+  }
+
+  @Test
+  void twoLinksToOneClusterNameTheSameCluster() {
+    assertThat(us.connection).isEqualTo(them.connection);
+    assertThat(us.snapshot().version().isAtLeast(1, 29)).isTrue();
+  }
+
+  @Test
+  void ourOwnWritesAreObservedAtOnceAndAsWritten() {
+    var created = us.create(role, READ);
+    assertThat(created.metadata()).isEqualTo(MARKED);
+    assertThat(created.content()).isEqualTo(READ);
+    assertThat(us.find(role)).contains(created);
+
+    var updated = stored(us.link.write(new Write.Update(created, Metadata.NONE, NOTHING)));
+    assertThat(updated.metadata()).isEqualTo(Metadata.NONE);
+    assertThat(updated.content()).isEqualTo(NOTHING);
+    assertThat(us.find(role)).contains(updated);
+
+    assertThat(us.link.write(new Write.Delete(updated)))
+        .isEqualTo(new WriteResult.Done(Optional.empty()));
+    assertThat(us.find(role)).isEmpty();
+  }
+
+  @Test
+  void theWritesOfOthersAreAnnounced() {
+    us.changed.clear();
+
+    var created = them.create(binding, PEOPLE);
+
+    assertThat(created.content()).isEqualTo(PEOPLE);
+    soon()
+        .until(
+            () ->
+                us.changed.contains(RbacKinds.ROLE_BINDING)
+                    && us.find(binding).equals(Optional.of(created)));
+    them.link.write(new Write.Delete(created));
+    soon().until(() -> us.find(binding).isEmpty());
+  }
+
+  @Test
+  void aCreateNeverOverwrites() {
+    var theirs = them.create(role, READ);
+
+    assertStale(new Write.Create(role, MARKED, NOTHING));
+    soon().until(() -> us.find(role).equals(Optional.of(theirs)));
+  }
+
+  @Test
+  void writingFromAnOldObservationIsStale() {
+    var basis = us.create(role, READ);
+    stored(them.link.write(new Write.Update(basis, MARKED, NOTHING)));
+
+    assertStale(new Write.Update(basis, Metadata.NONE, READ));
+    assertStale(new Write.Delete(basis));
+  }
+
+  @Test
+  void anObjectThatIsGoneCanBeDeletedButNotUpdatedAndItsNamesakeIsAnotherObject() {
+    var basis = us.create(role, READ);
+    them.link.write(new Write.Delete(basis));
+
+    assertStale(new Write.Update(basis, MARKED, NOTHING));
+    assertThat(us.link.write(new Write.Delete(basis)).failure()).isEmpty();
+
+    them.create(role, READ);
+    assertStale(new Write.Update(basis, MARKED, NOTHING));
+    assertStale(new Write.Delete(basis));
+  }
+
+  @Test
+  void aChangeOfRoleRefIsRefusedForGood() {
+    var write =
+        new Write.Update(
+            us.create(binding, PEOPLE),
+            MARKED,
+            new BindingContent(RoleRef.clusterRole("edit"), List.of()));
+
+    assertThat(us.link.rehearse(write)).containsInstanceOf(Failure.Terminal.class);
+    assertThat(us.link.write(write).failure()).containsInstanceOf(Failure.Terminal.class);
+  }
+
+  @Test
+  void aRehearsalStoresNothing() {
+    assertThat(us.link.rehearse(new Write.Create(role, MARKED, READ))).isEmpty();
+    var created = us.create(role, READ);
+    assertThat(us.link.rehearse(new Write.Update(created, MARKED, NOTHING))).isEmpty();
+    assertThat(us.link.rehearse(new Write.Delete(created))).isEmpty();
+
+    assertThat(us.find(role)).contains(created);
+    assertThat(
+            stored(us.link.write(new Write.Update(created, Metadata.NONE, READ))).revision().uid())
+        .isEqualTo(created.revision().uid());
+  }
+
+  @Test
+  void aKindThatIsNotServedIsSaidToBeSo() {
+    var unknown = ResourceKind.of("example.com", "Unheard");
+
+    soon()
+        .until(() -> us.link.observe(Set.of(unknown)).listing(unknown).equals(Listing.NOT_SERVED));
+  }
+
+  @Test
+  void anOutageIsNotAbsenceAndEndsByItself() {
+    var created = us.create(role, READ);
+
+    setDown(true);
+    soon().until(() -> us.connection instanceof Connection.Down);
+    assertThat(RbacKinds.ALL).noneMatch(kind -> us.snapshot().knows(Set.of(kind)));
+    assertThat(us.link.write(new Write.Delete(created)).failure())
+        .containsInstanceOf(Failure.Retriable.class);
+
+    setDown(false);
+    soon().until(us::isUp);
+    assertThat(us.find(role)).contains(created);
+  }
+
+  @Test
+  void aClosedLinkWritesNothing() {
+    us.link.close();
+
+    assertThat(us.link.write(new Write.Create(role, MARKED, READ)).failure()).isPresent();
+    assertThat(them.create(role, NOTHING).content()).isEqualTo(NOTHING);
+  }
+
+  private void assertStale(Write write) {
+    assertThat(us.link.write(write).failure()).containsInstanceOf(Failure.Stale.class);
+  }
+
+  private static LiveObject stored(WriteResult result) {
+    assertThat(result.failure()).isEmpty();
+    return ((WriteResult.Done) result).stored().orElseThrow();
+  }
+
+  static ConditionFactory soon() {
+    return await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(5))
+        .atMost(Duration.ofSeconds(30));
+  }
+
+  private final class Observer implements MemberLink.Listener {
+    final Set<ResourceKind> changed = ConcurrentHashMap.newKeySet();
+    final MemberLink link = connector().connect(MemberId.of("fleet", "member"), access(), this);
+    volatile Connection connection;
+
+    @Override
+    public void answered(Connection answer) {
+      connection = answer;
+    }
+
+    @Override
+    public void changed(ResourceKind kind) {
+      changed.add(kind);
+    }
+
+    boolean isUp() {
+      return connection instanceof Connection.Connected && snapshot().knows(RbacKinds.ALL);
+    }
+
+    Snapshot snapshot() {
+      return link.observe(RbacKinds.ALL);
+    }
+
+    Optional<LiveObject> find(ObjectKey key) {
+      return snapshot().find(key);
+    }
+
+    LiveObject create(ObjectKey key, Content content) {
+      return stored(link.write(new Write.Create(key, MARKED, content)));
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package dev.fleetwarden.member.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fleetwarden.application.delivery.MemberAccess;
+import dev.fleetwarden.application.delivery.MemberConnector;
+import dev.fleetwarden.kubeclient.Kubeconfigs;
+import dev.fleetwarden.testkit.Relay;
+import org.junit.jupiter.api.AutoClose;
+
+/** The contract on the real adapter, with a relay to cut. */
+abstract class RelayedContract extends MemberLinkContract {
+  @AutoClose private final Relay relay;
+  private final String kubeconfig;
+
+  RelayedContract(int port, String kubeconfig) {
+    this.relay = Relay.toPort(port);
+    this.kubeconfig = relay.reroute(kubeconfig);
+  }
+
+  @Override
+  MemberConnector connector() {
+    return new KubeMemberConnector();
+  }
+
+  @Override
+  MemberAccess access() {
+    return Kubeconfigs.untrusted(kubeconfig.getBytes(UTF_8), null);
+  }
+
+  @Override
+  void setDown(boolean down) {
+    if (down) {
+      relay.refuse();
+    } else {
+      relay.heal();
+    }
+  }
+}

@@ -1,0 +1,240 @@
+package dev.fleetwarden.domain.delivery;
+
+import static dev.fleetwarden.domain.rbac.Worlds.NOW;
+import static dev.fleetwarden.domain.rbac.Worlds.US;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.KubernetesVersion;
+import dev.fleetwarden.domain.fleet.LabelSelector;
+import dev.fleetwarden.domain.fleet.Labels;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.domain.fleet.Readiness;
+import dev.fleetwarden.domain.fleet.Standing;
+import dev.fleetwarden.domain.rbac.RbacCatalog;
+import dev.fleetwarden.domain.rbac.Worlds;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+/** Withdrawals and outcomes, for members that are each named by a letter. */
+class PlacementTest {
+  private static final Connection UP =
+      new Connection.Connected(
+          "https://member", new ClusterId("id"), new KubernetesVersion("v1.34.3"));
+  private static final Connection DOWN =
+      new Connection.Down(Connection.Cause.UNREACHABLE, "refused");
+
+  private String members = "abcd";
+  private String selected = "abcd";
+  private String holders = "abcd";
+  private String down = "";
+  private String silent = "";
+  private String failing = "";
+  private Stance stance = new Stance.Active(Worlds.catalog());
+  private Tolerance tolerance = Tolerance.NONE;
+  private Optional<String> confirmed = Optional.empty();
+  private Placement placement = Placement.NONE;
+  private Instant now = NOW;
+
+  @Test
+  void aMemberThatStopsMatchingIsCleaned() {
+    selected = "ab";
+
+    assertThat(settled()).isEqualTo("Deliver Deliver Withdraw Withdraw");
+    assertThat(outcome().readiness().reason()).isEqualTo("Progressing");
+    holders = "ab";
+    assertThat(outcome().readiness().reason()).isEqualTo("Synced");
+  }
+
+  @Test
+  void pastTheLimitNoneIsCleanedUntilTheirDigestIsConfirmed() {
+    selected = "a";
+
+    assertThat(settled()).isEqualTo("Deliver Hold Hold Hold");
+    assertThat(outcome().readiness().state()).isEqualTo(Readiness.State.STALLED);
+    assertThat(outcome().readiness().reason()).isEqualTo("WithdrawalHeld");
+    assertThat(outcome().states()).containsEntry(new MemberName("b"), MemberState.HELD);
+
+    confirmed = Optional.of("something else");
+    assertThat(settled()).isEqualTo("Deliver Hold Hold Hold");
+    confirmed = outcome().withdrawal();
+    assertThat(place()).isEqualTo("Deliver Withdraw Withdraw Withdraw");
+  }
+
+  @Test
+  void aConfirmationCoversOnlyTheMembersThatItWasGivenFor() {
+    selected = "a";
+    confirmed = outcome().withdrawal();
+    selected = "";
+
+    assertThat(settled()).isEqualTo("Hold Hold Hold Hold");
+  }
+
+  @Test
+  void aConfirmedWithdrawalGoesOnAsItsMembersAreCleaned() {
+    selected = "";
+    confirmed = outcome().withdrawal();
+    place();
+    holders = "bcd";
+
+    assertThat(place()).endsWith("Withdraw Withdraw Withdraw");
+    assertThat(outcome().withdrawal()).isEmpty();
+  }
+
+  @Test
+  void membersRelabelledOneByOneAreCountedTogether() {
+    for (var left : List.of("abc", "ab", "a")) {
+      selected = left;
+      assertThat(place()).doesNotContain("Withdraw");
+      now = now.plusSeconds(1);
+    }
+
+    assertThat(settled()).isEqualTo("Deliver Hold Hold Hold");
+  }
+
+  @Test
+  void nothingIsCountedUntilEachMemberHasAnsweredOrIsUnreachable() {
+    selected = "a";
+    holders = "ab";
+    silent = "cd";
+    assertThat(settled()).doesNotContain("Withdraw");
+
+    down = "cd";
+    assertThat(settled()).isEqualTo("Deliver Withdraw Hold Hold");
+  }
+
+  @Test
+  void anUnreachableHolderCountsTowardTheLimit() {
+    selected = "a";
+    down = "cd";
+
+    assertThat(settled()).isEqualTo("Deliver Hold Hold Hold");
+  }
+
+  @Test
+  void readyNeedsEverySelectedMemberToAnswerThisGeneration() {
+    assertThat(outcome().readiness().isReady()).isTrue();
+    var answers = seats();
+    var edited = intent(2);
+
+    var outcome = Outcome.of(edited, answers, placement.next(edited, answers, now));
+
+    assertThat(outcome.readiness().reason()).isEqualTo("Progressing");
+    assertThat(outcome.counts()).isEqualTo(new Outcome.Counts(4, 0, 0, 0, 4));
+  }
+
+  @Test
+  void toleranceExcusesUnreachableMembersButNamesThemAndExcusesNoFailure() {
+    down = "d";
+    assertThat(outcome().readiness().reason()).isEqualTo("Failed");
+    tolerance = Tolerance.parse("24%");
+    assertThat(outcome().readiness().reason()).isEqualTo("Failed");
+
+    tolerance = Tolerance.parse("25%");
+    assertThat(outcome().readiness().isReady()).isTrue();
+    assertThat(outcome().failures()).extracting(each -> each.member().value()).containsExactly("d");
+
+    failing = "c";
+    tolerance = Tolerance.parse("4");
+    assertThat(outcome().readiness().reason()).isEqualTo("Failed");
+    assertThat(outcome().counts()).isEqualTo(new Outcome.Counts(4, 2, 1, 1, 0));
+  }
+
+  @Test
+  void aToleranceIsACountOrAPercentage() {
+    for (var text : List.of("", "-1", "101%", "5 %", "half", "99999999999")) {
+      assertThatThrownBy(() -> Tolerance.parse(text)).isInstanceOf(InvalidSpecException.class);
+    }
+  }
+
+  @Test
+  void anEmptySelectionIsReady() {
+    members = "";
+
+    assertThat(outcome().readiness().isReady()).isTrue();
+    assertThat(outcome().readiness().reason()).isEqualTo("NoMembers");
+  }
+
+  @Test
+  void aSuspendedOrInvalidPolicyWithdrawsFromNobody() {
+    selected = "abc";
+    for (var each : List.of(new Stance.Suspended(), new Stance.Invalid("broken"))) {
+      stance = each;
+      assertThat(settled()).isEqualTo("Keep Keep Keep Keep");
+      assertThat(outcome().readiness().isReady()).isFalse();
+    }
+  }
+
+  @Test
+  void aDeletedPolicyIsGoneOnlyWhenNoMemberCanStillHoldItsObjects() {
+    stance = new Stance.Deleting(false);
+    assertThat(place()).isEqualTo("Withdraw Withdraw Withdraw Withdraw");
+    holders = "";
+    down = "d";
+    assertThat(outcome().gone()).isFalse();
+    assertThat(outcome().readiness().message()).isEqualTo("Waiting to clean d");
+
+    selected = "ab";
+    silent = "c";
+    assertThat(outcome().gone()).isFalse();
+    silent = "";
+    assertThat(outcome().gone()).isTrue();
+  }
+
+  private String settled() {
+    place();
+    now = now.plusSeconds(60);
+    return place();
+  }
+
+  private String place() {
+    placement = placement.next(intent(1), seats(), now);
+    return new TreeMap<>(placement.assignments())
+        .values().stream()
+            .map(each -> each.mandate().getClass().getSimpleName())
+            .collect(Collectors.joining(" "));
+  }
+
+  private Outcome outcome() {
+    place();
+    place();
+    return Outcome.of(intent(1), seats(), placement);
+  }
+
+  private Intent intent(long generation) {
+    var terms = new Terms(LabelSelector.EVERYTHING, false, tolerance, 2, confirmed);
+    return new Intent(US, generation, RbacCatalog.KIND, Marks.FLEETWARDEN, terms, stance);
+  }
+
+  private List<Seat> seats() {
+    return members.chars().mapToObj(Character::toString).map(this::seat).toList();
+  }
+
+  private Seat seat(String name) {
+    var standing =
+        new Standing(
+            Member.of(MemberId.of("fleet", name), Labels.NONE), down.contains(name) ? DOWN : UP);
+    var findings =
+        failing.contains(name)
+            ? List.of(Finding.ofMember(new Failure.Terminal(Failure.Reason.REJECTED, "no")))
+            : List.<Finding>of();
+    var report =
+        Optional.ofNullable(placement.assignments().get(new MemberName(name)))
+            .filter(_ -> !silent.contains(name) && !down.contains(name))
+            .map(
+                assignment ->
+                    new Report(
+                        assignment, Optional.of(holders.contains(name)), findings, List.of()));
+    return new Seat(standing, selected.contains(name), holders.contains(name), report);
+  }
+}
