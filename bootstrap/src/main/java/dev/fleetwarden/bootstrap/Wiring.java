@@ -23,6 +23,8 @@ final class Wiring {
     modules.add(new FleetModule());
     when.accept(Controller.MEMBERS, MembersModule::new);
     when.accept(Controller.RBAC, RbacModule::new);
+    when.accept(Controller.CERTIFICATES, CertificatesModule::new);
+    when.accept(Controller.AGENT_CSR_APPROVER, AgentApproverModule::new);
     return modules;
   }
 }

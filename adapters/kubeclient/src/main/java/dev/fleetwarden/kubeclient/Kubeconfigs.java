@@ -96,4 +96,14 @@ public final class Kubeconfigs {
       return Optional.empty();
     }
   }
+
+  /** The Secret's entry, in base64, with new values for fields of the context's user. */
+  public static Map<String, String> edit(
+      Secret secret, @Nullable String key, @Nullable String context, Map<String, String> fields) {
+    var entry = keyIn(secret, key);
+    var edited =
+        KubeconfigText.replace(
+            Base64.getDecoder().decode(data(secret).get(entry)), context, fields);
+    return Map.of(entry, Base64.getEncoder().encodeToString(edited));
+  }
 }

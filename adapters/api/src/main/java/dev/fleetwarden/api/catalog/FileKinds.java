@@ -1,5 +1,7 @@
 package dev.fleetwarden.api.catalog;
 
+import dev.fleetwarden.api.certificate.CertificateLeaseResource;
+import dev.fleetwarden.api.certificate.Leases;
 import dev.fleetwarden.api.delivery.PolicySpec;
 import dev.fleetwarden.api.delivery.PolicyType;
 import dev.fleetwarden.api.files.FileKind;
@@ -25,6 +27,7 @@ public final class FileKinds {
       List.of(
           // One to a line.
           new FileKind<>(MemberCluster.class, Members::toMember),
+          new FileKind<>(CertificateLeaseResource.class, Leases::toLease),
           // Not among the policies: its blocks come from the hub, so it cannot be delivered without
           // one.
           new FileKind<>(ProjectPolicyResource.class, ProjectPolicies::toIntent));

@@ -1,6 +1,7 @@
 package dev.fleetwarden.api.catalog;
 
 import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
+import dev.fleetwarden.api.certificate.CertificateLeaseResource;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.api.fleet.Summarized;
 import dev.fleetwarden.api.project.ProjectPolicyResource;
@@ -15,6 +16,7 @@ public final class Kinds {
           // One to a line.
           MemberCluster.class,
           RBACCatalog.class,
+          CertificateLeaseResource.class,
           AdmissionPolicySetResource.class,
           ProjectPolicyResource.class);
 

@@ -1,0 +1,145 @@
+package dev.fleetwarden.api.certificate;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.Conditions;
+import dev.fleetwarden.domain.certificate.CertificateFacts;
+import dev.fleetwarden.domain.certificate.CertificateLease;
+import dev.fleetwarden.domain.certificate.CertificateOrder;
+import dev.fleetwarden.domain.certificate.CertificateSubject;
+import dev.fleetwarden.domain.certificate.LeaseHistory;
+import dev.fleetwarden.domain.certificate.LeaseReport;
+import dev.fleetwarden.domain.certificate.SecretLocation;
+import dev.fleetwarden.domain.certificate.Threshold;
+import dev.fleetwarden.domain.certificate.Validity;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.GoDuration;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.domain.fleet.Violations;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Between a CertificateLease resource and the domain's lease. */
+public final class Leases {
+  public static final String ROTATE = "fleetwarden.dev/rotate";
+
+  private Leases() {}
+
+  /** Throws {@link InvalidSpecException} with all that is wrong. */
+  public static CertificateLease toLease(CertificateLeaseResource resource) {
+    var spec = Api.required(resource.getSpec(), "spec");
+    var violations = new Violations();
+    var secret =
+        violations.attempt(
+            "spec.secretRef",
+            () -> location(Api.required(spec.secretRef(), ""), Api.fleetOf(resource)));
+    var issuer =
+        Optional.ofNullable(spec.issuerRef())
+            .flatMap(
+                ref ->
+                    violations.attempt(
+                        "spec.issuerRef", () -> new MemberName(Api.required(ref.name(), "name"))));
+    var threshold =
+        Optional.ofNullable(spec.remainingTimeThreshold())
+            .flatMap(
+                share ->
+                    violations.attempt("spec.remainingTimeThreshold", () -> new Threshold(share)));
+    var duration =
+        Optional.ofNullable(spec.duration())
+            .flatMap(text -> violations.attempt("spec", () -> GoDuration.parse("duration", text)));
+    var subject =
+        Optional.ofNullable(spec.subject())
+            .flatMap(name -> violations.attempt("spec.subject", () -> subject(name)));
+    violations.throwIfAny();
+    var lease =
+        violations.attempt(
+            "spec",
+            () ->
+                new CertificateLease(
+                    secret.orElseThrow(),
+                    issuer,
+                    requireNonNullElse(spec.signerName(), CertificateOrder.CLIENT_SIGNER),
+                    threshold.orElse(Threshold.DEFAULT),
+                    duration,
+                    subject,
+                    Api.annotation(resource, ROTATE),
+                    Boolean.TRUE.equals(spec.suspend())));
+    violations.throwIfAny();
+    return lease.orElseThrow();
+  }
+
+  /** A status that cannot be read counts as none. */
+  public static LeaseHistory history(CertificateLeaseResource resource) {
+    return Optional.ofNullable(resource.getStatus())
+        .flatMap(status -> new Violations().attempt("", () -> history(status)))
+        .orElse(LeaseHistory.NONE);
+  }
+
+  private static LeaseHistory history(CertificateLeaseStatus status) {
+    return new LeaseHistory(
+        Optional.ofNullable(status.lifetime()).map(text -> GoDuration.parse("", text)),
+        requireNonNullElse(status.rotations(), 0),
+        Optional.ofNullable(status.observedRotate()),
+        Optional.ofNullable(status.lastRotation())
+            .map(
+                last ->
+                    new LeaseHistory.Last(
+                        last.serialNumber(),
+                        last.subject(),
+                        Api.time(last.time()),
+                        last.capped())));
+  }
+
+  public static CertificateLeaseStatus status(
+      CertificateLeaseResource resource, LeaseReport report, Instant now) {
+    long generation = Api.generationOf(resource);
+    var validity = report.certificate().map(CertificateFacts::validity);
+    var history = report.history();
+    return new CertificateLeaseStatus(
+        generation,
+        time(validity.map(Validity::notBefore)),
+        time(validity.map(Validity::notAfter)),
+        time(report.renewalTime()),
+        report.certificate().map(CertificateFacts::serialNumber).orElse(null),
+        history.rotations(),
+        history.lifetime().map(GoDuration::format).orElse(null),
+        history.trigger().orElse(null),
+        history
+            .last()
+            .map(
+                last ->
+                    new CertificateLeaseStatus.LastRotation(
+                        last.at().toString(), last.serialNumber(), last.subject(), last.capped()))
+            .orElse(null),
+        Conditions.of(report.readiness(), generation, resource.getStatus(), now));
+  }
+
+  private static @Nullable String time(Optional<Instant> moment) {
+    return moment.map(it -> it.truncatedTo(ChronoUnit.SECONDS).toString()).orElse(null);
+  }
+
+  private static SecretLocation location(CertificateLeaseSpec.SecretRef ref, FleetName fleet) {
+    if ((ref.cluster() == null) != (ref.namespace() == null)) {
+      throw new InvalidSpecException(
+          "",
+          "cluster and namespace go together: on the hub, a lease reaches its own namespace only");
+    }
+    return new SecretLocation(
+        Optional.ofNullable(ref.cluster()).map(MemberName::new),
+        requireNonNullElse(ref.namespace(), fleet.value()),
+        Api.required(ref.name(), "name"),
+        Optional.ofNullable(ref.key()),
+        Optional.ofNullable(ref.context()));
+  }
+
+  private static CertificateSubject subject(CertificateLeaseSpec.SubjectName name) {
+    return CertificateSubject.declared(
+        Api.required(name.commonName(), "commonName"),
+        requireNonNullElse(name.organizations(), List.of()));
+  }
+}

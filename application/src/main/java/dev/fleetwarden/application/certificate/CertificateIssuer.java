@@ -1,0 +1,28 @@
+package dev.fleetwarden.application.certificate;
+
+import dev.fleetwarden.domain.certificate.CertificateOrder;
+import dev.fleetwarden.domain.certificate.Petition;
+import java.time.Duration;
+
+/** A cluster's signing requests. A call that fails throws {@link CallFailed}. */
+public interface CertificateIssuer extends AutoCloseable {
+  /**
+   * @param made false if the request was there already
+   */
+  record Submission(Petition petition, boolean made) {}
+
+  /** Makes the key's request, or finds it. Another's request under its name counts as failed. */
+  Submission submit(KeyedRequest key, CertificateOrder order);
+
+  /** Approves the request of this UID, and no other. */
+  Petition approve(Petition petition);
+
+  /** Returns as soon as the request differs from {@code known}, or when the patience is spent. */
+  Petition awaitChange(Petition known, Duration patience);
+
+  /** Deletes the key's request, if it is there and we may. */
+  void withdraw(KeyedRequest key);
+
+  @Override
+  void close();
+}
