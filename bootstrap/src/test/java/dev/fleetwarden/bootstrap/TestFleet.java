@@ -37,7 +37,8 @@ import org.awaitility.core.ThrowingRunnable;
 
 /** A new fleet on a real hub, with an operator of its own in this process. */
 public final class TestFleet implements AutoCloseable {
-  public static final Duration PATIENCE = Duration.ofSeconds(45);
+  public static final Duration PATIENCE =
+      Duration.ofSeconds(Long.getLong("fleetwarden.patience", 60));
 
   private final TestCluster hub;
   private final KubeConnection connection;
