@@ -19,6 +19,16 @@
     </dependency>
     <dependency>
       <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-k0rdent</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-capi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
       <artifactId>fleetwarden-hub</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -4,6 +4,7 @@ import dev.fleetwarden.api.catalog.Kinds;
 import dev.fleetwarden.cli.Cli;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.cli.fleet.StatusCommand;
+import dev.fleetwarden.cli.review.CompletionCommand;
 import dev.fleetwarden.cli.run.RunCommand;
 import dev.fleetwarden.hub.fleet.MirroredFleetView;
 import java.util.LinkedHashMap;
@@ -24,6 +25,8 @@ public final class Commands {
         () ->
             new StatusCommand(
                 terminal, mirrors -> new MirroredFleetView(mirrors, Kinds.SUMMARIZED)));
+    ReviewCommands.addTo(commands, terminal);
+    commands.put("completion", () -> new CompletionCommand(terminal, () -> cli(terminal).tree()));
     return new Cli(terminal, commands);
   }
 }

@@ -25,6 +25,8 @@ final class Wiring {
     when.accept(Controller.RBAC, RbacModule::new);
     when.accept(Controller.CERTIFICATES, CertificatesModule::new);
     when.accept(Controller.AGENT_CSR_APPROVER, AgentApproverModule::new);
+    when.accept(Controller.K0RDENT, K0rdentModule::new);
+    when.accept(Controller.CAPI_DISCOVERY, CapiDiscoveryModule::new);
     return modules;
   }
 }

@@ -2,10 +2,12 @@ package dev.fleetwarden.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.fleetwarden.api.files.InvalidFilesException;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.GoDuration;
 import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.LabelSelector;
 import dev.fleetwarden.kubeclient.ApiFailures;
 import dev.fleetwarden.kubeclient.KubeconfigException;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -86,14 +88,14 @@ public final class Cli {
   private CommandLine tree(Collection<String> names) {
     var spec =
         CommandSpec.create()
-            .name("fleetwarden")
+            .name(name())
             .versionProvider(() -> new String[] {"fleetwarden " + Version.current()})
             .mixinStandardHelpOptions(true);
     spec.usageMessage()
         .description(
             "Keeps access, admission, certificates and control planes right across a fleet of Kubernetes clusters.")
         .synopsisSubcommandLabel("COMMAND")
-        .footer("", "Start with: fleetwarden sandbox");
+        .footer("", "Start with: " + name() + " sandbox");
     var root = new CommandLine(spec);
     for (var name : names) {
       var command = new CommandLine(requireNonNull(commands.get(name)).get());
@@ -119,6 +121,13 @@ public final class Cli {
         .setColorScheme(CommandLine.Help.defaultColorScheme(ansi));
   }
 
+  /** As the user calls the program. */
+  private String name() {
+    return terminal.environment().containsKey("FLEETWARDEN_AS_PLUGIN")
+        ? "kubectl fleetwarden"
+        : "fleetwarden";
+  }
+
   /** A user's "@name" or "${name}" is text, and no file or variable to expand. */
   private static CommandLine configure(CommandLine parser) {
     return parser
@@ -126,6 +135,7 @@ public final class Cli {
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOverwrittenOptionsAllowed(true)
         .registerConverter(InetSocketAddress.class, Addresses::parse)
+        .registerConverter(LabelSelector.class, text -> valid(() -> Selectors.parse(text)))
         .registerConverter(Duration.class, text -> valid(() -> GoDuration.parse("", text)))
         .registerConverter(FleetName.class, text -> valid(() -> new FleetName(text)));
   }
@@ -169,6 +179,9 @@ public final class Cli {
       return command.call() instanceof Integer code ? code : DONE;
     } catch (InterruptedException e) {
       return INTERRUPTED;
+    } catch (InvalidFilesException e) {
+      e.lines().forEach(terminal::complain);
+      return BAD_INPUT;
     } catch (UserError e) {
       terminal.complain(String.valueOf(e.getMessage()));
       return e.isBadInput() ? BAD_INPUT : FAILED;

@@ -6,8 +6,6 @@ import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.fleetwarden.kubeclient.Json;
 import java.io.UncheckedIOException;
 
@@ -35,15 +33,8 @@ public final class Documents {
     }
   }
 
-  /** Strings keep their quotes, so that none is read back as a number or a truth value. */
+  /** One document, with its leading {@code ---}. */
   public static String yaml(JsonNode tree) {
-    try {
-      return YAMLMapper.builder()
-          .disable(YAMLGenerator.Feature.SPLIT_LINES)
-          .build()
-          .writeValueAsString(tree);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+    return YamlText.of(tree);
   }
 }

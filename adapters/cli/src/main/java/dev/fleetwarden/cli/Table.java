@@ -3,11 +3,15 @@ package dev.fleetwarden.cli;
 import dev.fleetwarden.cli.Terminal.Style;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Columns as kubectl prints them. Every cell is made safe for a terminal. */
 public final class Table {
   private static final int GUTTER = 3;
+  private static final Pattern FORMULA = Pattern.compile("\\s*[=+\\-@]");
 
   private final List<List<Cell>> rows = new ArrayList<>();
 
@@ -54,6 +58,43 @@ public final class Table {
 
   public void print(Terminal terminal) {
     lines(terminal).forEach(terminal.out()::println);
+  }
+
+  public boolean isEmpty() {
+    return rows.size() == 1;
+  }
+
+  /**
+   * Every cell is quoted, since some spreadsheets split at semicolons too, and none is a formula.
+   */
+  public String csv() {
+    return String.join(
+        "",
+        joined(
+            text ->
+                (FORMULA.matcher(text).lookingAt() ? "\"'" : "\"")
+                    + text.replace("\"", "\"\"")
+                    + '"',
+            ",",
+            "",
+            "\n"));
+  }
+
+  public String markdown() {
+    var lines = new ArrayList<>(joined(Markdown::escape, " | ", "| ", " |\n"));
+    lines.add(1, "|---".repeat(rows.getFirst().size()) + "|\n");
+    return String.join("", lines);
+  }
+
+  private List<String> joined(
+      UnaryOperator<String> escape, String between, String start, String end) {
+    return rows.stream()
+        .map(
+            row ->
+                row.stream()
+                    .map(cell -> escape.apply(Terminal.safe(cell.text())))
+                    .collect(Collectors.joining(between, start, end)))
+        .toList();
   }
 
   /** A cell that has a colour. */

@@ -45,6 +45,25 @@ public record Terminal(
         : safe(text);
   }
 
+  public void result(Style style, String line) {
+    out.println(paint(style, line));
+  }
+
+  /** Text that is safe already, with its own line ends. */
+  public void results(String text) {
+    out.print(text);
+    out.flush();
+  }
+
+  /** A line of progress. */
+  public void note(String line) {
+    err.println(safe(line));
+  }
+
+  public void warning(String line) {
+    err.println(paint(Style.BUSY, "warning: " + line));
+  }
+
   /** One line on {@code err}, under the program's name. */
   public void complain(String message) {
     err.println("fleetwarden: " + safe(message));

@@ -41,11 +41,9 @@ public final class PruneOrphans {
    * @param existing asked after the members were read, so that a policy made meanwhile is in it
    */
   public Canvass<List<Orphan>> find(
-      FleetName fleet, List<Contact> contacts, Supplier<Set<PolicyId>> existing, Duration timeout) {
+      FleetName fleet, List<Contact> contacts, Supplier<Roster> existing, Duration timeout) {
     var members = reader.run(contacts, this::footprint, timeout);
-    var roster =
-        new Roster(
-            kinds.stream().map(PolicyKind::name).collect(Collectors.toSet()), existing.get());
+    var roster = existing.get();
     return members.map(
         member -> {
           var objects =

@@ -1,9 +1,18 @@
 package dev.fleetwarden.domain.review;
 
 import dev.fleetwarden.domain.fleet.Digests;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.Labels;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.fleet.Names;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 
 /** Names members after kubeconfig contexts, whose names may hold anything. */
 public final class ContextNames {
@@ -24,6 +33,24 @@ public final class ContextNames {
     // The end of a long name, such as an ARN, is what tells it from its neighbours.
     var tail = name.substring(Math.max(0, name.length() - (LONGEST - DIGEST - 1)));
     return new MemberName(trimmed(tail + "-" + Digests.of(context).substring(0, DIGEST)));
+  }
+
+  /**
+   * The member that a context is, labelled as the one of its name among {@code described}. Where
+   * two contexts lead to one cluster the older member wins, so one that is described counts as
+   * older.
+   */
+  public static Member member(FleetName fleet, String context, List<Member> described) {
+    var id = new MemberId(fleet, memberName(context));
+    return described.stream()
+        .filter(each -> each.id().name().equals(id.name()))
+        .max(Comparator.comparing(each -> each.id().equals(id)))
+        .map(
+            each -> new Member(id, each.labels(), Instant.EPOCH, each.features(), Optional.empty()))
+        .orElseGet(
+            () ->
+                new Member(
+                    id, Labels.NONE, Instant.EPOCH.plusSeconds(1), Set.of(), Optional.empty()));
   }
 
   private static String trimmed(String name) {

@@ -11,9 +11,13 @@ import dev.fleetwarden.api.project.ProjectPolicies;
 import dev.fleetwarden.api.project.ProjectPolicyResource;
 import dev.fleetwarden.api.rbac.Catalogs;
 import dev.fleetwarden.api.rbac.RBACCatalog;
+import dev.fleetwarden.domain.delivery.PolicyKind;
 import dev.fleetwarden.domain.rbac.RbacCatalog;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The kinds that {@code validate}, {@code plan} and {@code apply} read from files. */
@@ -37,6 +41,14 @@ public final class FileKinds {
       Stream.concat(OTHERS.stream(), POLICIES.stream().map(FileKinds::inFiles)).toList();
 
   private FileKinds() {}
+
+  public static boolean isPolicy(HasMetadata resource) {
+    return POLICIES.stream().anyMatch(policy -> policy.type().isInstance(resource));
+  }
+
+  public static Set<PolicyKind> policyKinds() {
+    return POLICIES.stream().map(PolicyType::kind).collect(Collectors.toSet());
+  }
 
   private static <R extends CustomResource<? extends PolicySpec, ?>> FileKind<?, ?> inFiles(
       PolicyType<R> policy) {

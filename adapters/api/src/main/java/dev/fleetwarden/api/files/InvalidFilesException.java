@@ -2,7 +2,7 @@ package dev.fleetwarden.api.files;
 
 import dev.fleetwarden.application.runtime.UserError;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Files that cannot be used as they are. The message has a line for each mistake. */
 public final class InvalidFilesException extends UserError {
@@ -12,7 +12,7 @@ public final class InvalidFilesException extends UserError {
   private final transient List<Problem> problems;
 
   public InvalidFilesException(List<Problem> problems) {
-    super(summarize(problems), true, null);
+    super(String.join("\n", lines(problems)), true, null);
     this.problems = List.copyOf(problems);
   }
 
@@ -24,9 +24,15 @@ public final class InvalidFilesException extends UserError {
     return problems;
   }
 
-  private static String summarize(List<Problem> problems) {
-    var shown =
-        problems.stream().limit(SHOWN).map(Problem::toString).collect(Collectors.joining("\n"));
-    return problems.size() > SHOWN ? shown + "\nand " + (problems.size() - SHOWN) + " more" : shown;
+  public List<String> lines() {
+    return lines(problems);
+  }
+
+  private static List<String> lines(List<Problem> problems) {
+    var rest =
+        problems.size() > SHOWN
+            ? Stream.of("and " + (problems.size() - SHOWN) + " more")
+            : Stream.<String>empty();
+    return Stream.concat(problems.stream().limit(SHOWN).map(Problem::toString), rest).toList();
   }
 }

@@ -1,0 +1,43 @@
+package dev.fleetwarden.cli;
+
+import dev.fleetwarden.domain.fleet.LabelSelector;
+import dev.fleetwarden.domain.fleet.LabelSelector.Operator;
+import dev.fleetwarden.domain.fleet.LabelSelector.Requirement;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads kubectl's {@code -l}: {@code env=prod,tier!=db,ring in (a,b),!retired}. */
+final class Selectors {
+  private static final Pattern OUTER_COMMA = Pattern.compile(",(?![^(]*\\))");
+  private static final Pattern COMPARISON = Pattern.compile("([^\\s!=]+)\\s*(==|=|!=)\\s*(\\S*)");
+  private static final Pattern MEMBERSHIP = Pattern.compile("(\\S+)\\s+(in|notin)\\s*\\((.*)\\)");
+
+  private Selectors() {}
+
+  static LabelSelector parse(String text) {
+    if (text.isBlank()) {
+      return LabelSelector.EVERYTHING;
+    }
+    var terms = Arrays.stream(OUTER_COMMA.split(text, -1)).map(String::strip);
+    return new LabelSelector(terms.map(Selectors::requirement).collect(Collectors.toSet()));
+  }
+
+  private static Requirement requirement(String term) {
+    var comparison = COMPARISON.matcher(term);
+    if (comparison.matches()) {
+      var operator = comparison.group(2).equals("!=") ? Operator.NOT_IN : Operator.IN;
+      return new Requirement(comparison.group(1), operator, Set.of(comparison.group(3)));
+    }
+    var membership = MEMBERSHIP.matcher(term);
+    if (membership.matches()) {
+      var values = Arrays.stream(membership.group(3).split(",", -1)).map(String::strip);
+      var operator = membership.group(2).equals("in") ? Operator.IN : Operator.NOT_IN;
+      return new Requirement(membership.group(1), operator, values.collect(Collectors.toSet()));
+    }
+    return term.startsWith("!")
+        ? new Requirement(term.substring(1).strip(), Operator.DOES_NOT_EXIST, Set.of())
+        : new Requirement(term, Operator.EXISTS, Set.of());
+  }
+}

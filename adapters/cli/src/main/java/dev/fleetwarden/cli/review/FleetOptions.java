@@ -1,0 +1,155 @@
+package dev.fleetwarden.cli.review;
+
+import dev.fleetwarden.api.catalog.FileKinds;
+import dev.fleetwarden.api.files.Manifests;
+import dev.fleetwarden.api.fleet.Members;
+import dev.fleetwarden.application.delivery.Contact;
+import dev.fleetwarden.application.review.Change;
+import dev.fleetwarden.application.runtime.UserError;
+import dev.fleetwarden.cli.ConnectionOptions;
+import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.LabelSelector;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.domain.review.ContextNames;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Where a command finds its members: on a hub, or among the caller's contexts. */
+final class FleetOptions {
+  static final FleetName DEFAULT = new FleetName("default");
+
+  @Mixin private final ConnectionOptions cluster = new ConnectionOptions();
+
+  @Option(
+      names = "--direct",
+      description =
+          "Use no hub: each --context is a member, and the fleet is \"default\" unless named.")
+  private boolean direct;
+
+  @Option(
+      names = "--all-contexts",
+      description = "With --direct: every context of the kubeconfig is a member.")
+  private boolean allContexts;
+
+  boolean isDirect() {
+    if (allContexts && (!direct || !cluster.contexts().isEmpty())) {
+      throw UserError.badInput("--all-contexts needs --direct, and stands in place of --context");
+    }
+    return direct;
+  }
+
+  /** A fleet's name is its identity on members, so it never depends on a member's context. */
+  FleetName fleet(Terminal terminal) {
+    return isDirect() ? cluster.givenFleet().orElse(DEFAULT) : cluster.fleet(terminal);
+  }
+
+  Manifests load(FileOptions files, Terminal terminal) {
+    return files.load(terminal, cluster.givenFleet(), fleet(terminal));
+  }
+
+  HubFleets hub(Terminal terminal) {
+    return new HubFleets(KubeConnection.open(cluster.access(terminal)));
+  }
+
+  /** The members that the selector matches. That there are none must not pass for an answer. */
+  List<Contact> members(Terminal terminal, List<Member> described, LabelSelector selector) {
+    var fleet = fleet(terminal);
+    List<Contact> selected;
+    if (isDirect()) {
+      selected =
+          contexts(terminal, fleet, described).stream()
+              .filter(each -> selector.matches(each.member().labels()))
+              .toList();
+    } else {
+      try (var hub = hub(terminal)) {
+        selected =
+            hub.contacts(
+                hub.members(fleet).stream()
+                    .filter(each -> selector.matches(Members.toMember(each).labels()))
+                    .toList());
+      }
+    }
+    if (selected.isEmpty()) {
+      throw UserError.failed(
+          selector.equals(LabelSelector.EVERYTHING)
+              ? "the namespace " + fleet + " has no MemberCluster; name the fleet with -n"
+              : "no member matches -l");
+    }
+    return selected;
+  }
+
+  /** The files' policies, for the contexts as members of each fleet that the files name. */
+  Change directChange(Terminal terminal, Manifests manifests, List<Intent> intents) {
+    if (intents.isEmpty()) {
+      throw UserError.badInput("the files hold no policy that --direct can apply");
+    }
+    var needHub =
+        manifests.all().stream()
+            .filter(
+                each -> !(FileKinds.isPolicy(each.resource()) || each.value() instanceof Member))
+            .map(each -> each.document())
+            .toList();
+    if (!needHub.isEmpty()) {
+      terminal.warning(
+          "only a hub can apply these, so they are skipped: " + FileOptions.tally(needHub));
+    }
+    var contacts =
+        intents.stream()
+            .map(intent -> intent.id().fleet())
+            .distinct()
+            .flatMap(fleet -> contexts(terminal, fleet, manifests.values(Member.class)).stream());
+    return new Change(contacts.toList(), intents, Set.of());
+  }
+
+  private List<Contact> contexts(Terminal terminal, FleetName fleet, List<Member> described) {
+    var kubeconfig = cluster.kubeconfig(terminal);
+    var contexts =
+        allContexts
+            ? kubeconfig.contexts()
+            : cluster.contexts().isEmpty()
+                ? kubeconfig.currentContext().stream().toList()
+                : cluster.contexts().stream().distinct().toList();
+    if (contexts.isEmpty()) {
+      throw UserError.badInput(
+          "--direct needs a kubeconfig with contexts: name them with --context, or pass --all-contexts");
+    }
+    var contacts = new ArrayList<Contact>();
+    var taken = new HashMap<MemberName, String>();
+    for (var context : contexts) {
+      var member = ContextNames.member(fleet, context, described);
+      var rival = taken.put(member.id().name(), context);
+      if (rival != null) {
+        throw UserError.badInput(
+            "the contexts "
+                + rival
+                + " and "
+                + context
+                + " would both be the member "
+                + member.id().name()
+                + "; rename one");
+      }
+      try {
+        contacts.add(new Contact.Reachable(member, kubeconfig.access(context)));
+      } catch (UserError e) {
+        if (!allContexts) {
+          throw e;
+        }
+        contacts.add(
+            new Contact.Refused(
+                member,
+                new Connection.Down(
+                    Connection.Cause.INVALID_KUBECONFIG, String.valueOf(e.getMessage()))));
+      }
+    }
+    return contacts;
+  }
+}

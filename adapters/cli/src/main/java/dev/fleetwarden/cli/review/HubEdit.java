@@ -1,0 +1,131 @@
+package dev.fleetwarden.cli.review;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.api.Trees;
+import dev.fleetwarden.api.delivery.Intents;
+import dev.fleetwarden.api.files.InvalidFilesException;
+import dev.fleetwarden.api.files.Loaded;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Json;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * One document on its way to the hub, as a server-side apply. A policy's spec is taken whole from
+ * the file, whoever wrote the last one: merged with that, a selector would be neither's.
+ */
+final class HubEdit {
+  private final HubFleets hub;
+  private final Loaded<?, ?> loaded;
+  private final List<String> path;
+  private final ObjectNode document;
+
+  HubEdit(HubFleets hub, Loaded<?, ?> loaded) {
+    this.hub = hub;
+    this.loaded = loaded;
+    var resource = loaded.resource();
+    path = ApiResource.of(resource.getClass()).pathOf(resource);
+    document = loaded.document().json();
+    document.withObjectProperty("metadata").put("namespace", resource.getMetadata().getNamespace());
+  }
+
+  /** The object as the hub would store it. Throws if the hub would refuse it. */
+  HasMetadata rehearse() {
+    var merged = (ObjectNode) send(ApiRequest.apply(path, document).with("dryRun", "All"));
+    wholeSpec(merged).ifPresent(spec -> merged.set("spec", spec));
+    return typed(merged);
+  }
+
+  /** Like {@link #rehearse}, for a caller who may only read; labels of the old object all stay. */
+  HasMetadata guess() {
+    var merged = stored().orElseGet(Json::object);
+    for (var map : List.of("/metadata/labels", "/metadata/annotations")) {
+      if (document.at(map) instanceof ObjectNode entries) {
+        merged.withObject(map).setAll(entries);
+      }
+    }
+    document
+        .propertyStream()
+        .filter(field -> !field.getKey().equals("metadata"))
+        .forEach(field -> merged.set(field.getKey(), field.getValue()));
+    var metadata = loaded.resource().getMetadata();
+    merged
+        .withObjectProperty("metadata")
+        .put("name", metadata.getName())
+        .put("namespace", metadata.getNamespace());
+    return typed(merged);
+  }
+
+  /** What was stored, and what became of it in kubectl's words. */
+  record Applied(HasMetadata object, String outcome) {}
+
+  Applied apply() {
+    var before = stored();
+    if (before.isPresent() && loaded.value() instanceof Intent) {
+      wholeSpec(send(ApiRequest.apply(path, document).with("dryRun", "All")))
+          .map(spec -> List.of(Map.of("op", "add", "path", "/spec", "value", spec)))
+          .ifPresent(replacement -> send(ApiRequest.jsonPatch(path, replacement)));
+    }
+    var after = send(ApiRequest.apply(path, document));
+    return new Applied(
+        typed(after),
+        before.map(old -> isSame(old, after) ? "unchanged" : "configured").orElse("created"));
+  }
+
+  /** The file's spec, if a merge would give another. A suspension by someone else stands. */
+  private Optional<JsonNode> wholeSpec(JsonNode merged) {
+    if (!(loaded.value() instanceof Intent)
+        || !(document.get("spec") instanceof ObjectNode stated)) {
+      return Optional.empty();
+    }
+    var spec = stated.deepCopy();
+    if (merged.path("spec").has("suspend")) {
+      spec.set("suspend", merged.at("/spec/suspend"));
+    }
+    return Trees.of(spec).equals(Trees.of(merged.path("spec")))
+        ? Optional.empty()
+        : Optional.of(spec);
+  }
+
+  private static boolean isSame(JsonNode one, JsonNode other) {
+    return Stream.of("/spec", "/metadata/labels", "/metadata/annotations")
+        .allMatch(part -> one.at(part).equals(other.at(part)));
+  }
+
+  private Optional<ObjectNode> stored() {
+    try {
+      return hub.connection().find(ApiRequest.get(path)).map(ObjectNode.class::cast);
+    } catch (KubernetesClientException e) {
+      throw hub.failure("read " + name(), e);
+    }
+  }
+
+  private JsonNode send(ApiRequest request) {
+    try {
+      return hub.connection().send(request);
+    } catch (KubernetesClientException e) {
+      if (ApiFailures.classify(e) instanceof Failure.Terminal refusal) {
+        throw new InvalidFilesException(
+            List.of(loaded.document().problem("", "the hub refuses it: " + refusal.message())));
+      }
+      throw hub.failure("apply " + name(), e);
+    }
+  }
+
+  private HasMetadata typed(JsonNode object) {
+    return Json.convert(object, loaded.resource().getClass());
+  }
+
+  private String name() {
+    return Intents.idOf(loaded.resource()).toString();
+  }
+}

@@ -1,0 +1,154 @@
+package dev.fleetwarden.cli.review;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.catalog.FileKinds;
+import dev.fleetwarden.api.delivery.Intents;
+import dev.fleetwarden.api.delivery.PolicySpec;
+import dev.fleetwarden.api.delivery.PolicyType;
+import dev.fleetwarden.api.fleet.MemberCluster;
+import dev.fleetwarden.api.fleet.Members;
+import dev.fleetwarden.application.delivery.Contact;
+import dev.fleetwarden.application.review.Change;
+import dev.fleetwarden.application.runtime.UserError;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.Roster;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.Contacts;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.Lister;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+
+/** A hub's fleets, read as the caller. No operator need be running. */
+final class HubFleets implements AutoCloseable {
+  private static final int AT_ONCE = 16;
+
+  private final KubeConnection hub;
+
+  HubFleets(KubeConnection hub) {
+    this.hub = hub;
+  }
+
+  KubeConnection connection() {
+    return hub;
+  }
+
+  List<MemberCluster> members(FleetName fleet) {
+    return list(MemberCluster.class, fleet);
+  }
+
+  List<Contact> contacts(List<MemberCluster> members) {
+    return members.stream().gather(Gatherers.mapConcurrent(AT_ONCE, this::contact)).toList();
+  }
+
+  Roster roster(FleetName fleet) {
+    var served = servedPolicies();
+    return new Roster(
+        served.stream().map(type -> type.kind().name()).collect(Collectors.toSet()),
+        served.stream()
+            .flatMap(type -> list(type.type(), fleet).stream().map(Intents::idOf))
+            .collect(Collectors.toSet()));
+  }
+
+  /** All of the fleets that {@code edits} touch, as they would be with the edits in place. */
+  Change after(List<HasMetadata> edits) {
+    var members = new ArrayList<MemberCluster>();
+    var intents = new ArrayList<Intent>();
+    var served = servedPolicies();
+    for (var fleet : edits.stream().map(Api::fleetOf).distinct().toList()) {
+      members.addAll(edited(MemberCluster.class, fleet, edits));
+      served.forEach(type -> intents.addAll(intents(type, fleet, edits)));
+    }
+    return new Change(
+        contacts(members),
+        intents,
+        served.stream().map(PolicyType::kind).collect(Collectors.toSet()));
+  }
+
+  @Override
+  public void close() {
+    hub.close();
+  }
+
+  UserError failure(String action, KubernetesClientException e) {
+    boolean unserved = ApiFailures.classify(e).reason() == Failure.Reason.UNSUPPORTED;
+    var cause =
+        unserved
+            ? "it lacks Fleetwarden's CRDs; start the operator there, or use --direct"
+            : ApiFailures.message(e);
+    return UserError.failed(
+        "cannot " + action + " on the hub " + hub.access().server() + ": " + cause, e);
+  }
+
+  private <R extends CustomResource<? extends PolicySpec, ?>> List<Intent> intents(
+      PolicyType<R> type, FleetName fleet, List<HasMetadata> edits) {
+    return edited(type.type(), fleet, edits).stream().map(type::intentOf).toList();
+  }
+
+  private <R extends HasMetadata> Collection<R> edited(
+      Class<R> type, FleetName fleet, List<HasMetadata> edits) {
+    var byName = new TreeMap<String, R>();
+    var edited =
+        edits.stream()
+            .filter(type::isInstance)
+            .map(type::cast)
+            .filter(each -> Api.fleetOf(each).equals(fleet));
+    Stream.concat(list(type, fleet).stream(), edited)
+        .forEach(each -> byName.put(each.getMetadata().getName(), each));
+    return byName.values();
+  }
+
+  /** Of a kind whose CRD is missing nothing is known, so its objects on members are no orphans. */
+  private List<PolicyType<?>> servedPolicies() {
+    try {
+      var kinds =
+          hub.send(ApiRequest.get(List.of("apis", Api.GROUP, Api.VERSION)))
+              .findValuesAsText("kind");
+      return FileKinds.POLICIES.stream()
+          .filter(type -> kinds.contains(type.kind().name()))
+          .toList();
+    } catch (KubernetesClientException e) {
+      throw failure("find Fleetwarden's kinds", e);
+    }
+  }
+
+  private <R extends HasMetadata> List<R> list(Class<R> type, FleetName fleet) {
+    try {
+      return Lister.of(hub, type, fleet.value());
+    } catch (KubernetesClientException e) {
+      throw failure("list " + HasMetadata.getPlural(type), e);
+    }
+  }
+
+  private Contact contact(MemberCluster resource) {
+    var member = Members.toMember(resource);
+    var reference = Members.kubeconfigRef(resource).orElse(null);
+    if (reference == null || reference.name() == null) {
+      return new Contact.Refused(
+          member, new Connection.Down(Connection.Cause.SECRET_NOT_FOUND, "it names no Secret"));
+    }
+    try {
+      var secret = hub.get(Secret.class, member.id().fleet().value(), reference.name());
+      return Contacts.through(
+          member, reference.name(), secret, reference.key(), reference.context());
+    } catch (KubernetesClientException e) {
+      return new Contact.Refused(
+          member,
+          new Connection.Down(
+              Connection.Cause.UNAUTHORIZED, "cannot read its Secret: " + ApiFailures.message(e)));
+    }
+  }
+}

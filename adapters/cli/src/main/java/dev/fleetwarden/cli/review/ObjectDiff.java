@@ -1,0 +1,65 @@
+package dev.fleetwarden.cli.review;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.github.difflib.DiffUtils;
+import com.github.difflib.UnifiedDiffUtils;
+import dev.fleetwarden.api.Trees;
+import dev.fleetwarden.cli.Documents;
+import dev.fleetwarden.domain.delivery.Manifest;
+import dev.fleetwarden.domain.rbac.BindingContent;
+import dev.fleetwarden.domain.rbac.RoleContent;
+import dev.fleetwarden.domain.review.ObjectChange;
+import dev.fleetwarden.kubeclient.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** One object's change, as people read it. */
+final class ObjectDiff {
+  private static final int CONTEXT = 3;
+
+  private ObjectDiff() {}
+
+  /** A title, then a unified diff of the YAML. Each line starts with @, +, - or a space. */
+  static List<String> lines(ObjectChange change) {
+    var before = yaml(change.before());
+    var after = yaml(change.after());
+    var lines = new ArrayList<String>();
+    lines.add("@@ " + verb(change) + " " + change.key() + " @@");
+    UnifiedDiffUtils.generateUnifiedDiff("", "", before, DiffUtils.diff(before, after), CONTEXT)
+        .stream()
+        .skip(3)
+        .map(line -> line.startsWith("@@") ? "  ..." : line.charAt(0) + " " + line.substring(1))
+        .forEach(lines::add);
+    return lines;
+  }
+
+  static String verb(ObjectChange change) {
+    return change.verb().name().toLowerCase(Locale.ROOT);
+  }
+
+  static ObjectNode tree(ObjectChange.State state) {
+    var tree = Json.object();
+    var metadata = state.metadata();
+    new TreeMap<>(metadata.labels().entries())
+        .forEach((key, value) -> tree.withObject("/metadata/labels").put(key, value));
+    new TreeMap<>(metadata.annotations())
+        .forEach((key, value) -> tree.withObject("/metadata/annotations").put(key, value));
+    switch (state.content()) {
+      case BindingContent(var role, var subjects) -> {
+        tree.set("roleRef", RbacTrees.role(role));
+        tree.putArray("subjects").addAll(subjects.stream().map(RbacTrees::subject).toList());
+      }
+      case RoleContent role -> tree.set("rules", RbacTrees.rules(role.rules()));
+      case Manifest(var fields) -> tree.setAll(Trees.json(fields.without("status")));
+      default -> throw new IllegalStateException("no policy writes " + state.content().getClass());
+    }
+    return tree;
+  }
+
+  private static List<String> yaml(Optional<ObjectChange.State> state) {
+    return state.map(ObjectDiff::tree).map(Documents::yaml).orElse("").lines().skip(1).toList();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.fleetwarden.cli.review;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.domain.review.Forecast;
+import dev.fleetwarden.domain.review.ObjectChange;
+import dev.fleetwarden.kubeclient.Json;
+
+/** A plan for programs. */
+final class PlanTree {
+  private PlanTree() {}
+
+  static JsonNode of(PlanReport report) {
+    var forecast = report.forecast();
+    var tree =
+        Json.object().put("changed", forecast.hasChanges()).put("finished", report.finished());
+    var changes = tree.putArray("changes");
+    for (var group : forecast.byChanges()) {
+      add(changes, group, report)
+          .putArray("objects")
+          .addAll(group.shared().stream().map(PlanTree::change).toList());
+    }
+    var access = tree.putArray("access");
+    for (var group : forecast.byAccess()) {
+      var node = add(access, group, report);
+      node.putArray("gained")
+          .addAll(group.shared().gained().stream().map(RbacTrees::entitlement).toList());
+      node.putArray("lost")
+          .addAll(group.shared().lost().stream().map(RbacTrees::entitlement).toList());
+    }
+    var writes = tree.putObject("writes");
+    for (var member : forecast.members()) {
+      var requests =
+          member.writes().stream()
+              .map(write -> RbacTrees.key(write.key()).put("verb", write.verb()));
+      writes.putArray(report.nameOf(member.member())).addAll(requests.toList());
+    }
+    tree.set("policies", Verdict.json(report.verdicts()));
+    report.cautions().forEach(tree.putArray("warnings")::add);
+    return tree;
+  }
+
+  private static ObjectNode add(ArrayNode groups, Forecast.Group<?> group, PlanReport report) {
+    var node = groups.addObject();
+    group.members().stream().map(report::nameOf).forEach(node.putArray("members")::add);
+    return node;
+  }
+
+  private static ObjectNode change(ObjectChange change) {
+    var node = RbacTrees.key(change.key()).put("verb", ObjectDiff.verb(change));
+    change.before().ifPresent(state -> node.set("before", ObjectDiff.tree(state)));
+    change.after().ifPresent(state -> node.set("after", ObjectDiff.tree(state)));
+    return node;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.fleetwarden.cli.review;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.catalog.FileKinds;
+import dev.fleetwarden.application.delivery.Contact;
+import dev.fleetwarden.application.review.PruneOrphans;
+import dev.fleetwarden.application.runtime.UserError;
+import dev.fleetwarden.cli.Cli;
+import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.PolicyKind;
+import dev.fleetwarden.domain.delivery.Roster;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.Words;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code fleetwarden prune}. */
+@Command(
+    name = "prune",
+    description = "List the objects of policies that no longer exist, and remove them with --yes.")
+public final class PruneCommand implements Callable<Integer> {
+  private final Terminal terminal;
+  private final PruneOrphans pruner;
+
+  @Option(names = "--yes", description = "Remove them.")
+  private boolean confirmed;
+
+  @Mixin private final SurveyOptions options = new SurveyOptions();
+  @Mixin private final FileOptions files = new FileOptions();
+
+  public PruneCommand(Terminal terminal, PruneOrphans pruner) {
+    this.terminal = terminal;
+    this.pruner = pruner;
+  }
+
+  @Override
+  public Integer call() {
+    if (options.fleet().isDirect() != files.isGiven()) {
+      throw UserError.badInput(
+          "--direct and -f go together: with no hub, the files must hold all of the fleet's policies");
+    }
+    var fleet = options.fleet().fleet(terminal);
+    if (!files.isGiven()) {
+      return prune(fleet, options.members(terminal, List.of()), () -> policiesOnHub(fleet));
+    }
+    var manifests = options.fleet().load(files, terminal);
+    var stated =
+        manifests.values(Intent.class).stream().map(Intent::id).collect(Collectors.toSet());
+    var kinds = FileKinds.policyKinds().stream().map(PolicyKind::name).collect(Collectors.toSet());
+    // Files of one fleet would make orphans of all that another has.
+    if (manifests.all().stream().anyMatch(each -> !Api.fleetOf(each.resource()).equals(fleet))) {
+      throw UserError.badInput(
+          "the files are not all of the fleet " + fleet + "; name theirs with -n");
+    }
+    return prune(
+        fleet,
+        options.members(terminal, manifests.values(Member.class)),
+        () -> new Roster(kinds, stated));
+  }
+
+  private Roster policiesOnHub(FleetName fleet) {
+    try (var hub = options.fleet().hub(terminal)) {
+      return hub.roster(fleet);
+    }
+  }
+
+  private int prune(FleetName fleet, List<Contact> members, Supplier<Roster> existing) {
+    var found = pruner.find(fleet, members, existing, options.timeout());
+    int code =
+        options.print(
+            terminal,
+            found,
+            List.of("OBJECT", "OWNER"),
+            orphan -> List.of(List.of(orphan.object().toString(), orphan.owner().toString())),
+            orphan -> RbacTrees.key(orphan.object()).put("owner", orphan.owner().toString()));
+    var orphans = found.answers().values().stream().mapToInt(List::size).sum();
+    if (orphans == 0) {
+      return code;
+    }
+    if (!confirmed) {
+      terminal.note("Found " + Words.count(orphans, "orphan") + ". Pass --yes to remove them.");
+      return code;
+    }
+    var progress = new MemberProgress(terminal);
+    var run = pruner.remove(found, members, options.timeout(), progress);
+    progress.finish(run);
+    var left = run.outcomes().stream().filter(outcome -> !outcome.gone()).map(Verdict::of).toList();
+    for (var verdict : left) {
+      terminal.complain(verdict.headline());
+      verdict.details().forEach(line -> terminal.note("  " + line));
+    }
+    return left.isEmpty() ? code : Cli.FAILED;
+  }
+}

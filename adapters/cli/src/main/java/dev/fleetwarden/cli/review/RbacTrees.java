@@ -1,0 +1,44 @@
+package dev.fleetwarden.cli.review;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.api.rbac.RbacMapper;
+import dev.fleetwarden.domain.access.Entitlement;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.rbac.RoleRef;
+import dev.fleetwarden.domain.rbac.Rule;
+import dev.fleetwarden.domain.rbac.Subject;
+import dev.fleetwarden.kubeclient.Json;
+import java.util.List;
+
+/** The parts of RBAC, in Kubernetes' spelling. */
+final class RbacTrees {
+  private static final RbacMapper MAPPER = RbacMapper.create();
+
+  private RbacTrees() {}
+
+  static ObjectNode role(RoleRef role) {
+    return Json.object().put("kind", role.kind().kind()).put("name", role.name());
+  }
+
+  static JsonNode subject(Subject subject) {
+    return Json.MAPPER.valueToTree(MAPPER.toSpec(subject));
+  }
+
+  static JsonNode rules(List<Rule> rules) {
+    return Json.MAPPER.valueToTree(rules.stream().map(MAPPER::toSpec).toList());
+  }
+
+  static ObjectNode key(ObjectKey key) {
+    var tree = Json.object().put("kind", key.kind().kind()).put("name", key.name());
+    return key.namespace().isEmpty() ? tree : tree.put("namespace", key.namespace());
+  }
+
+  static ObjectNode entitlement(Entitlement entitlement) {
+    var tree = Json.object();
+    tree.set("subject", subject(entitlement.subject()));
+    tree.set("binding", key(entitlement.binding()));
+    tree.set("role", role(entitlement.role()));
+    return tree.set("rules", rules(entitlement.rules()));
+  }
+}

@@ -1,0 +1,21 @@
+package dev.fleetwarden.member.review;
+
+import dev.fleetwarden.application.delivery.MemberAccess;
+import dev.fleetwarden.application.review.ResourceDiscovery;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.ClusterAccess;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.ServedResources;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+
+/** Reads a member's resources through aggregated discovery. */
+public final class KubeResourceDiscovery implements ResourceDiscovery {
+  @Override
+  public Result of(MemberAccess member) {
+    try (var connection = KubeConnection.open((ClusterAccess) member)) {
+      return new Result.Served(ServedResources.read(connection));
+    } catch (KubernetesClientException e) {
+      return new Result.Unknown(ApiFailures.classify(e));
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package dev.fleetwarden.bootstrap;
+
+import dev.fleetwarden.api.catalog.FileKinds;
+import dev.fleetwarden.application.review.ApplyDirect;
+import dev.fleetwarden.application.review.AuditAccess;
+import dev.fleetwarden.application.review.DeliverOnce;
+import dev.fleetwarden.application.review.PlanChange;
+import dev.fleetwarden.application.review.PruneOrphans;
+import dev.fleetwarden.application.review.ReadFleet;
+import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.cli.review.AccessCommand;
+import dev.fleetwarden.cli.review.ApplyCommand;
+import dev.fleetwarden.cli.review.ImportCommand;
+import dev.fleetwarden.cli.review.PlanCommand;
+import dev.fleetwarden.cli.review.PruneCommand;
+import dev.fleetwarden.cli.review.ValidateCommand;
+import dev.fleetwarden.cli.review.WhoCanCommand;
+import dev.fleetwarden.member.delivery.KubeMemberConnector;
+import dev.fleetwarden.member.review.KubeResourceDiscovery;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The commands that check, foretell and apply a change, and that ask who has access. */
+final class ReviewCommands {
+  private static final InstantSource CLOCK = InstantSource.system();
+
+  private ReviewCommands() {}
+
+  static void addTo(Map<String, Supplier<Object>> commands, Terminal terminal) {
+    commands.put("validate", () -> new ValidateCommand(terminal));
+    commands.put("plan", () -> new PlanCommand(terminal, planner(), CLOCK));
+    commands.put(
+        "apply", () -> new ApplyCommand(terminal, new ApplyDirect(planner(), delivery()), CLOCK));
+    commands.put("import", () -> new ImportCommand(terminal, reader()));
+    commands.put("who-can", () -> new WhoCanCommand(terminal, audit()));
+    commands.put("access", () -> new AccessCommand(terminal, audit()));
+    commands.put(
+        "prune",
+        () ->
+            new PruneCommand(
+                terminal, new PruneOrphans(reader(), delivery(), FileKinds.policyKinds())));
+  }
+
+  private static PlanChange planner() {
+    return new PlanChange(new KubeMemberConnector(), CLOCK);
+  }
+
+  private static DeliverOnce delivery() {
+    return new DeliverOnce(new KubeMemberConnector(), CLOCK);
+  }
+
+  private static ReadFleet reader() {
+    return new ReadFleet(new KubeMemberConnector(), CLOCK);
+  }
+
+  private static AuditAccess audit() {
+    return new AuditAccess(reader(), new KubeResourceDiscovery());
+  }
+}
