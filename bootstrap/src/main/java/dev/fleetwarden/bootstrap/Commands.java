@@ -1,12 +1,21 @@
 package dev.fleetwarden.bootstrap;
 
 import dev.fleetwarden.api.catalog.Kinds;
+import dev.fleetwarden.application.access.SignOut;
 import dev.fleetwarden.cli.Cli;
 import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.cli.access.CredentialCommand;
+import dev.fleetwarden.cli.access.LoginCommand;
+import dev.fleetwarden.cli.access.LogoutCommand;
+import dev.fleetwarden.cli.access.SignOutCommand;
 import dev.fleetwarden.cli.fleet.StatusCommand;
 import dev.fleetwarden.cli.review.CompletionCommand;
 import dev.fleetwarden.cli.run.RunCommand;
+import dev.fleetwarden.hub.access.HubCodes;
+import dev.fleetwarden.hub.access.HubSessions;
 import dev.fleetwarden.hub.fleet.MirroredFleetView;
+import dev.fleetwarden.web.client.HttpRemoteHub;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.function.Supplier;
 
@@ -27,6 +36,18 @@ public final class Commands {
                 terminal, mirrors -> new MirroredFleetView(mirrors, Kinds.SUMMARIZED)));
     ReviewCommands.addTo(commands, terminal);
     commands.put("completion", () -> new CompletionCommand(terminal, () -> cli(terminal).tree()));
+    commands.put("login", () -> new LoginCommand(terminal, HttpRemoteHub::new));
+    commands.put("logout", () -> new LogoutCommand(terminal, HttpRemoteHub::new));
+    commands.put(
+        "credential",
+        () -> new CredentialCommand(terminal, HttpRemoteHub::new, InstantSource.system()));
+    commands.put(
+        "sign-out",
+        () ->
+            new SignOutCommand(
+                terminal,
+                (hub, system) ->
+                    new SignOut(new HubSessions(hub, system), new HubCodes(hub, system))));
     return new Cli(terminal, commands);
   }
 }

@@ -27,6 +27,7 @@ final class Wiring {
     when.accept(Controller.AGENT_CSR_APPROVER, AgentApproverModule::new);
     when.accept(Controller.K0RDENT, K0rdentModule::new);
     when.accept(Controller.CAPI_DISCOVERY, CapiDiscoveryModule::new);
+    options.signIn.publicUrl().ifPresent(hub -> modules.add(new SignInModule(hub, options.signIn)));
     return modules;
   }
 }

@@ -60,6 +60,10 @@ final class YamlNode {
     }
   }
 
+  Optional<Node> raw() {
+    return Optional.ofNullable(node);
+  }
+
   boolean isPresent() {
     return node != null;
   }

@@ -9,9 +9,11 @@ import dev.fleetwarden.domain.fleet.Readiness;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A fleet as the hub's statuses tell it: what {@code status} and the console show. */
@@ -106,6 +108,7 @@ public record FleetOverview(
   public static final class Builder {
     private final FleetName fleet;
     private final List<Row> rows = new ArrayList<>();
+    private final Map<PolicyName, List<FailureRow>> toldByMembers = new HashMap<>();
 
     public Builder(FleetName fleet) {
       this.fleet = fleet;
@@ -115,13 +118,37 @@ public record FleetOverview(
       rows.add(row);
     }
 
+    /**
+     * A failure as its member tells it. It is shown if the policy's own short list omits that
+     * member.
+     */
+    public void add(PolicyName policy, FailureRow failure) {
+      toldByMembers.computeIfAbsent(policy, _ -> new ArrayList<>()).add(failure);
+    }
+
     public FleetOverview build() {
       return new FleetOverview(
           fleet,
           sorted(MemberRow.class, Comparator.comparing(MemberRow::name)),
-          sorted(PolicyRow.class, Comparator.comparing(PolicyRow::name)),
+          sorted(PolicyRow.class, Comparator.comparing(PolicyRow::name)).stream()
+              .map(this::completed)
+              .toList(),
           sorted(LeaseRow.class, Comparator.comparing(LeaseRow::name)),
           sorted(ControlPlaneRow.class, Comparator.comparing(ControlPlaneRow::name)));
+    }
+
+    private PolicyRow completed(PolicyRow policy) {
+      var listed = policy.failures().stream().map(FailureRow::member).collect(Collectors.toSet());
+      var more =
+          toldByMembers.getOrDefault(policy.name(), List.of()).stream()
+              .filter(each -> policy.members().failed() > 0 && !listed.contains(each.member()));
+      return new PolicyRow(
+          policy.name(),
+          policy.readiness(),
+          policy.members(),
+          Stream.concat(policy.failures().stream(), more).toList(),
+          policy.warnings(),
+          policy.waves());
     }
 
     private <T extends Row> List<T> sorted(Class<T> type, Comparator<T> order) {

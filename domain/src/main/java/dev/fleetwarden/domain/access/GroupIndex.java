@@ -13,7 +13,7 @@ public final class GroupIndex {
 
   public GroupIndex(Collection<UserGroup> all) {
     for (var group : all) {
-      for (var user : group.users()) {
+      for (var user : group.members()) {
         groups
             .computeIfAbsent(new Key(group.fleet(), user), _ -> new HashSet<>())
             .add(group.name());

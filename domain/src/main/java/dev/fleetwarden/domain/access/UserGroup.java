@@ -8,7 +8,7 @@ import dev.fleetwarden.domain.fleet.Words;
 import java.util.Set;
 
 /** A group that exists on the members of one fleet. */
-public record UserGroup(FleetName fleet, String name, Set<String> users) {
+public record UserGroup(FleetName fleet, String name, Set<String> users, boolean suspended) {
   public UserGroup {
     // With no colon in it, the name can pass for neither a system group nor an OIDC one.
     if (!Names.isDnsSubdomain(name)) {
@@ -23,7 +23,9 @@ public record UserGroup(FleetName fleet, String name, Set<String> users) {
   }
 
   public Readiness readiness() {
-    return Readiness.ready(Reason.ACTIVE, "The group has " + Words.count(users.size(), "user"));
+    return suspended
+        ? Readiness.idle(Reason.SUSPENDED, "Nobody is in the group while it is suspended")
+        : Readiness.ready(Reason.ACTIVE, "The group has " + Words.count(users.size(), "user"));
   }
 
   /** The reasons of a group's Ready condition. */
@@ -31,5 +33,10 @@ public record UserGroup(FleetName fleet, String name, Set<String> users) {
     ACTIVE,
     INVALID,
     SUSPENDED
+  }
+
+  /** Who is in the group now. */
+  public Set<String> members() {
+    return suspended ? Set.of() : users;
   }
 }

@@ -1,5 +1,7 @@
 package dev.fleetwarden.api.catalog;
 
+import dev.fleetwarden.api.access.UserGroupResource;
+import dev.fleetwarden.api.access.UserGroups;
 import dev.fleetwarden.api.certificate.CertificateLeaseResource;
 import dev.fleetwarden.api.certificate.Leases;
 import dev.fleetwarden.api.delivery.PolicySpec;
@@ -31,6 +33,7 @@ public final class FileKinds {
       List.of(
           // One to a line.
           new FileKind<>(MemberCluster.class, Members::toMember),
+          new FileKind<>(UserGroupResource.class, UserGroups::toGroup),
           new FileKind<>(CertificateLeaseResource.class, Leases::toLease),
           // Not among the policies: its blocks come from the hub, so it cannot be delivered without
           // one.

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.model.annotation.Categories;
 import io.fabric8.kubernetes.model.annotation.Group;
 import io.fabric8.kubernetes.model.annotation.ShortNames;
 import io.fabric8.kubernetes.model.annotation.Version;
+import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -41,14 +42,20 @@ public final class MemberCluster extends CustomResource<MemberClusterSpec, Membe
   public void addTo(FleetOverview.Builder overview) {
     var status = Optional.ofNullable(getStatus());
     var states = new TreeMap<FleetOverview.PolicyName, String>();
-    status
-        .map(MemberClusterStatus::policies)
-        .ifPresent(
-            all ->
-                all.forEach(
-                    each ->
-                        states.put(
-                            new FleetOverview.PolicyName(each.kind(), each.name()), each.state())));
+    for (var each : status.map(MemberClusterStatus::policies).orElse(List.of())) {
+      var policy = new FleetOverview.PolicyName(each.kind(), each.name());
+      states.put(policy, each.state());
+      var failure = each.failure();
+      if (failure != null) {
+        overview.add(
+            policy,
+            new FleetOverview.FailureRow(
+                getMetadata().getName(),
+                Optional.ofNullable(failure.object()),
+                failure.reason(),
+                failure.message()));
+      }
+    }
     overview.add(
         new FleetOverview.MemberRow(
             Members.toMember(this),

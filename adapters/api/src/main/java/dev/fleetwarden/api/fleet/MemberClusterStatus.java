@@ -27,5 +27,15 @@ public record MemberClusterStatus(
   public record PolicyState(
       @JsonPropertyDescription("The policy's kind.") String kind,
       @JsonPropertyDescription("The policy's name.") String name,
-      @JsonPropertyDescription("Synced, Waiting, Held or Failed.") String state) {}
+      @JsonPropertyDescription("Synced, Waiting, Held or Failed.") String state,
+      @JsonPropertyDescription(
+              "The first failure, while the member answers and the policy has failed on it.")
+          @Nullable FirstFailure failure) {}
+
+  /** Why a policy has failed here. The policy's own status lists only the fleet's first few. */
+  public record FirstFailure(
+      @JsonPropertyDescription("The object, unless the failure is the whole member's.")
+          @Nullable String object,
+      @JsonPropertyDescription("As in the policy's status.failures.") String reason,
+      @JsonPropertyDescription("The cause, in words.") String message) {}
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.cli.Cli;
 import dev.fleetwarden.cli.ClusterOptions;
+import dev.fleetwarden.cli.access.SignInOptions;
 import dev.fleetwarden.domain.fleet.Digests;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.Names;
@@ -75,6 +76,8 @@ public final class RunOptions {
       description =
           "Holds the Lease and the sign-ins, and is never a fleet (default: fleetwarden-system).")
   private FleetName systemNamespace = new FleetName("fleetwarden-system");
+
+  @Mixin public final SignInOptions signIn = new SignInOptions();
 
   @Mixin public final LogOptions log = new LogOptions();
 

@@ -9,6 +9,7 @@ import dev.fleetwarden.application.delivery.DeliveryEngine;
 import dev.fleetwarden.application.delivery.DeliveryListener;
 import dev.fleetwarden.application.delivery.FleetRegistry;
 import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.domain.delivery.Finding;
 import dev.fleetwarden.domain.delivery.MemberState;
 import dev.fleetwarden.domain.delivery.Outcome;
 import dev.fleetwarden.domain.delivery.PolicyId;
@@ -25,6 +26,7 @@ import dev.fleetwarden.kubeclient.Mirrors;
 import dev.fleetwarden.kubeclient.ObjectName;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -145,12 +147,14 @@ public final class MemberReporter implements Service {
   private final class Deliveries implements DeliveryListener {
     @Override
     public void folded(Outcome outcome) {
-      amend(outcome.intent().id(), outcome.states());
+      var first = new HashMap<MemberName, Finding>();
+      outcome.failures().forEach(each -> first.putIfAbsent(each.member(), each.finding()));
+      amend(outcome.intent().id(), outcome.states(), first);
     }
 
     @Override
     public void retracted(PolicyId policy) {
-      amend(policy, Map.of());
+      amend(policy, Map.of(), Map.of());
     }
 
     @Override
@@ -164,9 +168,11 @@ public final class MemberReporter implements Service {
       wake(member);
     }
 
-    private void amend(PolicyId policy, Map<MemberName, MemberState> states) {
+    private void amend(
+        PolicyId policy, Map<MemberName, MemberState> states, Map<MemberName, Finding> first) {
       for (var standing : registry.fleet(policy.fleet()).members().values()) {
-        if (policiesOn(standing.id()).set(policy, states.get(standing.id().name()))) {
+        var name = standing.id().name();
+        if (policiesOn(standing.id()).set(policy, states.get(name), first.get(name))) {
           wake(standing.id());
         }
       }

@@ -1,6 +1,7 @@
 package dev.fleetwarden.hub.fleet;
 
 import dev.fleetwarden.api.fleet.MemberClusterStatus;
+import dev.fleetwarden.domain.delivery.Finding;
 import dev.fleetwarden.domain.delivery.MemberState;
 import dev.fleetwarden.domain.delivery.PolicyId;
 import dev.fleetwarden.domain.fleet.Words;
@@ -21,7 +22,7 @@ final class PolicyStates {
   /**
    * Whether this is news. Work in progress is none, so an edit that arrives well costs no write.
    */
-  synchronized boolean set(PolicyId policy, @Nullable MemberState state) {
+  synchronized boolean set(PolicyId policy, @Nullable MemberState state, @Nullable Finding first) {
     if (state == null) {
       return states.remove(policy) != null;
     }
@@ -29,12 +30,24 @@ final class PolicyStates {
       return false;
     }
     var shown = Words.pascalCase(state == MemberState.UNREACHABLE ? MemberState.FAILED : state);
-    var entry = new MemberClusterStatus.PolicyState(policy.kind(), policy.name(), shown);
+    var entry =
+        new MemberClusterStatus.PolicyState(
+            policy.kind(),
+            policy.name(),
+            shown,
+            state == MemberState.FAILED && first != null ? describe(first) : null);
     return !entry.equals(states.put(policy, entry));
   }
 
   synchronized List<MemberClusterStatus.PolicyState> without(Predicate<PolicyId> missing) {
     states.keySet().removeIf(missing);
     return List.copyOf(states.values());
+  }
+
+  private static MemberClusterStatus.FirstFailure describe(Finding finding) {
+    return new MemberClusterStatus.FirstFailure(
+        finding.object().map(Object::toString).orElse(null),
+        Words.pascalCase(finding.failure().reason()),
+        finding.failure().message());
   }
 }

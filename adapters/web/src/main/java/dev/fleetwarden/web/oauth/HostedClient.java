@@ -9,7 +9,7 @@ import dev.fleetwarden.domain.access.SignInRequest;
 import dev.fleetwarden.web.http.Call;
 import dev.fleetwarden.web.http.Refusal;
 import dev.fleetwarden.web.http.Reply;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** One of the clients that this server plays itself: the console, and the token page. */
 public final class HostedClient {
@@ -23,19 +23,19 @@ public final class HostedClient {
     this.signIn = signIn;
   }
 
-  /** Sends the browser to sign in. */
-  public Reply begin() {
-    var visit = Visit.begin("");
+  /** Sends the browser to sign in. {@code errand} is handed back when it returns. */
+  public Reply begin(String errand) {
+    var visit = Visit.begin(errand);
     var request = new SignInRequest(client, client.redirect(hub), Pkce.of(visit.verifier()));
     return visit.depart(hub.at(new Authorization(request, visit.state()).address()));
   }
 
   /** Takes the browser back, and exchanges its code. */
-  public Reply complete(Call call, Function<SignIn.Issued, Reply> then) {
+  public Reply complete(Call call, BiFunction<SignIn.Issued, String, Reply> then) {
     var visit = Visit.resume(call.only("GET"));
     return BearerToken.parse(call.query().require("code"))
         .flatMap(code -> signIn.redeem(code, client, client.redirect(hub), visit.verifier()))
-        .map(then)
+        .map(issued -> then.apply(issued, visit.errand()))
         .map(visit::end)
         .orElseThrow(() -> new Refusal(400, "This sign-in has expired. Start again."));
   }

@@ -18,6 +18,7 @@ import java.util.Map;
 /** Where people prove who they are: the form, the Basic challenge, and the way through OIDC. */
 public final class SignInPages implements Section {
   public static final String EXTERNAL_CALLBACK = "/oauth2callback/" + Provider.OIDC.id();
+  public static final String AUTHORIZE = Authorization.PATH;
   private static final String TOKEN_REQUEST = "/oauth/token/request";
 
   private final PublicUrl hub;
@@ -43,8 +44,8 @@ public final class SignInPages implements Section {
     return switch (call.path()) {
       case ServerMetadata.PATH -> ServerMetadata.of(hub);
       case Authorization.PATH -> authorize(call, Authorization.parse(call.query(), hub));
-      case TOKEN_REQUEST -> tokenPage.begin();
-      case "/oauth/token/display" -> tokenPage.complete(call, this::display);
+      case TOKEN_REQUEST -> tokenPage.begin("");
+      case "/oauth/token/display" -> tokenPage.complete(call, (issued, _) -> display(issued));
       case "/oauth/token/implicit" -> Reply.text(200, "The code is in this page's address.\n");
       default -> throw new Refusal(404, "There is no such page");
     };

@@ -19,8 +19,8 @@ import dev.fleetwarden.web.http.Section;
 
 /** Exchanges a code for a token, and revokes a token. */
 public final class TokenEndpoint implements Section {
-  static final String PATH = "/oauth/token";
-  static final String REVOCATION_PATH = "/oauth/revoke";
+  public static final String PATH = "/oauth/token";
+  public static final String REVOCATION_PATH = "/oauth/revoke";
 
   private final PublicUrl hub;
   private final SignIn signIn;

@@ -1,0 +1,5 @@
+/** The UserGroup kind. */
+@NullMarked
+package dev.fleetwarden.api.access;
+
+import org.jspecify.annotations.NullMarked;

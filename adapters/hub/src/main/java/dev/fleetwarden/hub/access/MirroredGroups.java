@@ -1,0 +1,72 @@
+package dev.fleetwarden.hub.access;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import dev.fleetwarden.api.access.UserGroupResource;
+import dev.fleetwarden.api.access.UserGroups;
+import dev.fleetwarden.application.access.GroupDirectory;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.domain.access.GroupIndex;
+import dev.fleetwarden.domain.access.UserGroup;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.kubeclient.Mirrors;
+import dev.fleetwarden.kubeclient.ObjectName;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The index of the hub's UserGroups, kept by a watch. An invalid group has nobody in it. */
+public final class MirroredGroups implements GroupDirectory, Service {
+  private final Mirrors mirrors;
+  private final Map<ObjectName, UserGroup> groups = new HashMap<>();
+  private volatile @Nullable GroupIndex index;
+  private volatile boolean listed;
+
+  public MirroredGroups(Mirrors mirrors) {
+    this.mirrors = mirrors;
+  }
+
+  @Override
+  public GroupIndex current() {
+    var known = index;
+    return known != null ? known : rebuild();
+  }
+
+  private synchronized GroupIndex rebuild() {
+    var built = requireNonNullElseGet(index, () -> new GroupIndex(groups.values()));
+    index = built;
+    return built;
+  }
+
+  private synchronized void changed(
+      @Nullable UserGroupResource before, @Nullable UserGroupResource after) {
+    index = null;
+    if (before != null) {
+      groups.remove(ObjectName.of(before));
+    }
+    if (after != null && !after.isMarkedForDeletion()) {
+      try {
+        groups.put(ObjectName.of(after), UserGroups.toGroup(after));
+      } catch (InvalidSpecException _) {
+        // Its status says why.
+      }
+    }
+  }
+
+  @Override
+  public void start() {
+    var mirror = mirrors.of(UserGroupResource.class);
+    mirror.onChange(this::changed);
+    mirror.onSynced(() -> listed = true);
+  }
+
+  @Override
+  public boolean isReady() {
+    return listed;
+  }
+
+  @Override
+  public void close() {
+    // The mirror is shared, and closed by its owner.
+  }
+}

@@ -1,0 +1,86 @@
+package dev.fleetwarden.web.client;
+
+import dev.fleetwarden.application.runtime.UserError;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Listener;
+import dev.fleetwarden.web.http.Reply;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.eclipse.jetty.server.Handler;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.util.Callback;
+
+/** Where the browser brings its code: a free port of this machine (RFC 8252). */
+final class LoopbackCallback implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  private static final String HOST = "127.0.0.1";
+
+  private final CompletableFuture<String> query = new CompletableFuture<>();
+  private final Listener listener;
+  private volatile Optional<String> state = Optional.empty();
+
+  LoopbackCallback() {
+    var server = new Server();
+    server.setHandler(
+        new Handler.Abstract() {
+          @Override
+          public boolean handle(Request request, Response response, Callback callback) {
+            receive(new Call(request), response, callback);
+            return true;
+          }
+        });
+    listener =
+        new Listener(
+            server,
+            new InetSocketAddress(InetAddress.ofLiteral(HOST), 0),
+            "the browser's way back",
+            new HttpConnectionFactory(Listener.configuration()));
+    listener.start();
+  }
+
+  URI address() {
+    return URI.create("http://" + HOST + ":" + listener.port() + "/callback");
+  }
+
+  /** Any page can call a loopback port, so a call without this state is ignored. */
+  void expect(String expected) {
+    state = Optional.of(expected);
+  }
+
+  /** The address at which the browser came back. */
+  URI await() {
+    try {
+      return URI.create(address() + "?" + query.get(PATIENCE.toSeconds(), TimeUnit.SECONDS));
+    } catch (TimeoutException | ExecutionException e) {
+      throw UserError.failed("the sign-in was not finished in the browser in time", e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw UserError.failed("the sign-in was interrupted", e);
+    }
+  }
+
+  private void receive(Call call, Response response, Callback callback) {
+    var params = call.query();
+    if (state.isEmpty() || !params.find("state").equals(state)) {
+      Reply.text(400, "This is not the sign-in that is awaited.\n").send(response, callback);
+      return;
+    }
+    Reply.text(200, "You are signed in, and can close this tab.\n")
+        .send(response, Callback.from(callback, () -> query.complete(params.encode())));
+  }
+
+  @Override
+  public void close() {
+    listener.close();
+  }
+}

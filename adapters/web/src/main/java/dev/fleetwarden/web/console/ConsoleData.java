@@ -1,0 +1,137 @@
+package dev.fleetwarden.web.console;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.application.access.MyAccess;
+import dev.fleetwarden.application.access.VisibleFleets;
+import dev.fleetwarden.application.access.WhoCan;
+import dev.fleetwarden.domain.access.Inquiry;
+import dev.fleetwarden.domain.access.Person;
+import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.Names;
+import dev.fleetwarden.kubeclient.GatewayContexts;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.web.http.Answer;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Pages;
+import dev.fleetwarden.web.http.Params;
+import dev.fleetwarden.web.http.Refusal;
+import dev.fleetwarden.web.http.Reply;
+import dev.fleetwarden.web.http.Section;
+import java.util.Optional;
+
+/** What the console's scripts ask for. Nothing here changes anything. */
+public final class ConsoleData implements Section {
+  private static final String ROOT = "/console/api/";
+
+  private final PublicUrl hub;
+  private final Optional<String> authority;
+  private final ConsoleSession session;
+  private final VisibleFleets fleets;
+  private final WhoCan whoCan;
+  private final MyAccess myAccess;
+
+  /**
+   * Makes the section.
+   *
+   * @param authority what signs the hub's certificate, in PEM, if clients would not know it
+   */
+  public ConsoleData(
+      PublicUrl hub,
+      Optional<String> authority,
+      ConsoleSession session,
+      VisibleFleets fleets,
+      WhoCan whoCan,
+      MyAccess myAccess) {
+    this.hub = hub;
+    this.authority = authority;
+    this.session = session;
+    this.fleets = fleets;
+    this.whoCan = whoCan;
+    this.myAccess = myAccess;
+  }
+
+  @Override
+  public boolean covers(String path) {
+    return path.startsWith(ROOT);
+  }
+
+  @Override
+  public Answer answer(Call call) {
+    var name = call.path().substring(ROOT.length());
+    if (name.equals("kubeconfig")) {
+      return kubeconfig(call.postedFrom(hub));
+    }
+    var current = session.require(call.only("GET"));
+    var person = current.person();
+    return switch (name) {
+      case "me" -> Reply.json(200, me(current));
+      case "access" -> Reply.json(200, AccessJson.of(myAccess.of(person), hub));
+      case "who-can" ->
+          Reply.json(
+              200, AccessJson.of(whoCan.ask(fleet(call, person), inquiry(call.query()), person)));
+      case "overview" -> {
+        var fleet = fleet(call, person);
+        yield new OverviewFeed(
+            call, () -> session.find(call).flatMap(now -> fleets.sight(fleet, now.person())));
+      }
+      default -> throw new Refusal(404, "There is no such page");
+    };
+  }
+
+  @Override
+  public Reply refuse(Call call, Refusal refusal) {
+    return Pages.problem(call, refusal);
+  }
+
+  private ObjectNode me(Session current) {
+    var me =
+        Json.object()
+            .put("user", current.person().name())
+            .put("expiresAt", current.expiresAt().toString());
+    current.person().groups().forEach(me.putArray("groups")::add);
+    var visible = me.putArray("fleets");
+    fleets.visibleTo(current.person()).forEach(fleet -> visible.add(fleet.value()));
+    return me;
+  }
+
+  private FleetName fleet(Call call, Person person) {
+    return Optional.of(call.query().require("fleet"))
+        .filter(Names::isDnsLabel)
+        .map(FleetName::new)
+        .filter(fleet -> fleets.isVisible(fleet, person))
+        .orElseThrow(() -> new Refusal(404, "You can see no fleet of that name"));
+  }
+
+  private static Inquiry inquiry(Params query) {
+    try {
+      return new Inquiry(
+          query.require("verb"),
+          query.require("resource"),
+          Optional.empty(),
+          Optional.empty(),
+          query.find("namespace"));
+    } catch (InvalidSpecException e) {
+      throw new Refusal(
+          400,
+          String.valueOf(e.getMessage())
+              .replace("--in:", "Namespace:")
+              .replace("RESOURCE:", "Resource:")
+              .replace("VERB:", "Verb:"));
+    }
+  }
+
+  /** It holds the browser's own token, so that signing out ends both. */
+  private Reply kubeconfig(Call call) {
+    var members =
+        myAccess.of(session.require(call).person()).members().stream()
+            .map(MyAccess.OnMember::member)
+            .toList();
+    var user = Json.object().put("token", ConsoleSession.token(call).orElseThrow().value());
+    var text = new GatewayContexts(hub, authority, user).alone(members);
+    return Reply.of(200, "application/yaml", text)
+        .with("Content-Disposition", "attachment; filename=\"fleetwarden.kubeconfig\"");
+  }
+}

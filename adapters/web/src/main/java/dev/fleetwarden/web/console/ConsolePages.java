@@ -1,0 +1,98 @@
+package dev.fleetwarden.web.console;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.fleetwarden.application.access.SignIn;
+import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.domain.access.OAuthClient;
+import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Pages;
+import dev.fleetwarden.web.http.Params;
+import dev.fleetwarden.web.http.Refusal;
+import dev.fleetwarden.web.http.Reply;
+import dev.fleetwarden.web.http.Section;
+import dev.fleetwarden.web.oauth.HostedClient;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** The console's page and files, and the way in and out of it. */
+public final class ConsolePages implements Section {
+  public static final String ROOT = "/console/";
+
+  private static final Pattern ASSET = Pattern.compile("/console/(assets/[a-z-]+\\.(js|css|svg))");
+  private static final Map<String, String> TYPES =
+      Map.of(
+          "js", "text/javascript; charset=utf-8",
+          "css", "text/css; charset=utf-8",
+          "svg", "image/svg+xml");
+  private static final int LONGEST_LINK = 1024;
+
+  private final PublicUrl hub;
+  private final ConsoleSession session;
+  private final SignOut signOut;
+  private final HostedClient client;
+
+  public ConsolePages(PublicUrl hub, ConsoleSession session, SignIn signIn, SignOut signOut) {
+    this.hub = hub;
+    this.session = session;
+    this.signOut = signOut;
+    client = new HostedClient(OAuthClient.CONSOLE, hub, signIn);
+  }
+
+  @Override
+  public boolean covers(String path) {
+    return path.equals("/") || path.equals("/console") || path.startsWith(ROOT);
+  }
+
+  @Override
+  public Reply answer(Call call) {
+    return switch (call.path()) {
+      // oc login gives up on a server whose root is a page.
+      case "/" ->
+          call.only("GET").wantsHtml()
+              ? Reply.redirect(hub.at(ROOT))
+              : Reply.text(200, "Fleetwarden. The console is at " + hub.at(ROOT) + "\n");
+      case "/console" -> Reply.redirect(hub.at(ROOT));
+      case ROOT -> page(call.only("GET"));
+      case "/console/callback" -> client.complete(call, this::enter);
+      case "/console/sign-out" -> leave(call.postedFrom(hub));
+      default -> asset(call.only("GET"));
+    };
+  }
+
+  @Override
+  public Reply refuse(Call call, Refusal refusal) {
+    return Pages.problem(call, refusal);
+  }
+
+  private Reply page(Call call) {
+    if (session.find(call).isPresent()) {
+      return Pages.page(200, "console", Map.of("title", "Console"));
+    }
+
+    var query = call.query().encode();
+    return client.begin(query.length() > LONGEST_LINK ? "" : query);
+  }
+
+  private Reply enter(SignIn.Issued issued, String query) {
+    var link = Params.decode(query).encode();
+    var back = Reply.redirect(hub.at(ROOT) + (link.isEmpty() ? "" : "?" + link));
+    return ConsoleSession.COOKIE.set(back, issued.token().value(), issued.lifetime());
+  }
+
+  private Reply leave(Call call) {
+    ConsoleSession.token(call).ifPresent(signOut::end);
+    return ConsoleSession.COOKIE.clear(Reply.redirect(hub.at(ROOT)));
+  }
+
+  private static Reply asset(Call call) {
+    var name = ASSET.matcher(call.path());
+    var content = name.matches() ? Pages.resource(name.group(1)) : Optional.<byte[]>empty();
+    return content
+        .map(bytes -> Reply.of(200, requireNonNull(TYPES.get(name.group(2))), bytes))
+        .orElseThrow(() -> new Refusal(404, "There is no such page"))
+        .with("Content-Security-Policy", Pages.POLICY);
+  }
+}

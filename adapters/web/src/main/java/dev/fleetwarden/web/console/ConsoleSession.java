@@ -1,0 +1,32 @@
+package dev.fleetwarden.web.console;
+
+import dev.fleetwarden.application.access.Authenticator;
+import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Cookie;
+import dev.fleetwarden.web.http.Refusal;
+import java.util.Optional;
+
+/** The browser's sign-in, which only the console's own paths read. */
+public final class ConsoleSession {
+  static final Cookie COOKIE = new Cookie("session");
+
+  private final Authenticator authenticator;
+
+  public ConsoleSession(Authenticator authenticator) {
+    this.authenticator = authenticator;
+  }
+
+  static Optional<BearerToken> token(Call call) {
+    return COOKIE.in(call).flatMap(BearerToken::parse);
+  }
+
+  Optional<Session> find(Call call) {
+    return token(call).flatMap(authenticator::authenticate);
+  }
+
+  Session require(Call call) {
+    return find(call).orElseThrow(() -> new Refusal(401, "You are signed out"));
+  }
+}

@@ -1,0 +1,106 @@
+package dev.fleetwarden.web.console;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.application.access.VisibleFleets;
+import dev.fleetwarden.application.fleet.FleetOverview;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.Words;
+import dev.fleetwarden.kubeclient.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/** A fleet's overview as the console's scripts read it. */
+final class OverviewJson {
+  private OverviewJson() {}
+
+  static ObjectNode of(VisibleFleets.Sight sight) {
+    var overview = sight.overview();
+    var json = Json.object().put("fleet", overview.fleet().value()).put("current", sight.current());
+    rows(json.putArray("members"), overview.members(), OverviewJson::member);
+    rows(json.putArray("policies"), overview.policies(), OverviewJson::policy);
+    rows(json.putArray("leases"), overview.leases(), OverviewJson::lease);
+    rows(json.putArray("controlPlanes"), overview.controlPlanes(), OverviewJson::controlPlane);
+    return json;
+  }
+
+  private static <R extends FleetOverview.Row> void rows(
+      ArrayNode array, List<R> rows, BiConsumer<R, ObjectNode> details) {
+    for (var row : rows) {
+      var readiness = row.readiness();
+      details.accept(
+          row,
+          array
+              .addObject()
+              .put("state", Words.pascalCase(readiness.state()))
+              .put("reason", readiness.reason())
+              .put("message", readiness.message()));
+    }
+  }
+
+  private static void member(FleetOverview.MemberRow row, ObjectNode json) {
+    json.put("name", row.name().value())
+        .put("orphans", row.orphans())
+        .put("gateway", row.member().has(Member.Feature.GATEWAY));
+    put(json, "version", row.version());
+    put(json, "server", row.server());
+    var labels = new TreeMap<>(row.member().labels().entries());
+    labels.remove(Member.NAME_LABEL);
+    labels.forEach(json.putObject("labels")::put);
+    var states = json.putObject("policies");
+    row.policies().forEach((policy, state) -> states.put(policy.toString(), state));
+  }
+
+  private static void policy(FleetOverview.PolicyRow row, ObjectNode json) {
+    json.put("id", row.name().toString())
+        .put("kind", row.name().kind())
+        .put("name", row.name().name());
+    json.putObject("members")
+        .put("selected", row.members().selected())
+        .put("synced", row.members().synced())
+        .put("failed", row.members().failed())
+        .put("unreachable", row.members().unreachable())
+        .put("waiting", row.members().waiting());
+    row.warnings().forEach(json.putArray("warnings")::add);
+    var failures = json.putArray("failures");
+    for (var failure : row.failures()) {
+      var entry =
+          failures
+              .addObject()
+              .put("member", failure.member())
+              .put("reason", failure.reason())
+              .put("message", failure.message());
+      put(entry, "object", failure.object());
+    }
+    var waves = json.putArray("waves");
+    for (var wave : row.waves()) {
+      var entry =
+          waves
+              .addObject()
+              .put("number", wave.number())
+              .put("state", wave.state())
+              .put("members", wave.members())
+              .put("synced", wave.synced());
+      put(entry, "soakEndsAt", wave.soakEndsAt());
+    }
+  }
+
+  private static void lease(FleetOverview.LeaseRow row, ObjectNode json) {
+    json.put("name", row.name()).put("rotations", row.rotations());
+    put(json, "notBefore", row.notBefore());
+    put(json, "notAfter", row.notAfter());
+    put(json, "renewalTime", row.renewalTime());
+  }
+
+  private static void controlPlane(FleetOverview.ControlPlaneRow row, ObjectNode json) {
+    json.put("kind", row.kind()).put("name", row.name());
+    put(json, "version", row.version());
+    put(json, "endpoint", row.endpoint());
+  }
+
+  private static void put(ObjectNode json, String field, Optional<?> value) {
+    value.ifPresent(present -> json.put(field, present.toString()));
+  }
+}

@@ -1,0 +1,54 @@
+package dev.fleetwarden.web.site;
+
+import dev.fleetwarden.application.access.Authenticator;
+import dev.fleetwarden.application.access.Gatekeeper;
+import dev.fleetwarden.application.access.MyAccess;
+import dev.fleetwarden.application.access.RightsCache;
+import dev.fleetwarden.application.access.SignIn;
+import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.application.access.VisibleFleets;
+import dev.fleetwarden.application.access.WhoCan;
+import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.web.console.ConsoleData;
+import dev.fleetwarden.web.console.ConsolePages;
+import dev.fleetwarden.web.console.ConsoleSession;
+import dev.fleetwarden.web.gateway.Gateway;
+import dev.fleetwarden.web.gateway.MemberList;
+import dev.fleetwarden.web.gateway.MemberRelay;
+import dev.fleetwarden.web.gateway.OpenShiftApi;
+import dev.fleetwarden.web.http.Section;
+import dev.fleetwarden.web.oauth.SignInPages;
+import dev.fleetwarden.web.oauth.TokenEndpoint;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The use cases behind the public address, and the sections that serve them.
+ *
+ * @param authority what signs the hub's certificate, in PEM, if clients would not know it
+ */
+public record Site(
+    PublicUrl hub,
+    Optional<String> authority,
+    SignIn signIn,
+    SignOut signOut,
+    Authenticator authenticator,
+    Gatekeeper gatekeeper,
+    RightsCache rights,
+    MemberRelay relay,
+    VisibleFleets fleets,
+    WhoCan whoCan,
+    MyAccess myAccess) {
+
+  /** The narrower before the wider. */
+  public List<Section> sections() {
+    var session = new ConsoleSession(authenticator);
+    return List.of(
+        new Gateway(hub, gatekeeper, new OpenShiftApi(rights, signOut, relay), relay),
+        new MemberList(hub, authenticator, myAccess),
+        new TokenEndpoint(hub, signIn, signOut),
+        new SignInPages(hub, signIn),
+        new ConsoleData(hub, authority, session, fleets, whoCan, myAccess),
+        new ConsolePages(hub, session, signIn, signOut));
+  }
+}

@@ -1,0 +1,69 @@
+// Certificates on a timeline of expiry.
+import { fill, h } from "./dom.js";
+import { param, remember } from "./hub.js";
+import { count, empty, isBad, matches, number, readiness, relative, search, table, toneOf } from "./parts.js";
+
+const HOUR = 3600e3;
+const MARKS = [["now", 0], ["1 hour", HOUR], ["1 day", 24 * HOUR], ["1 week", 168 * HOUR], ["1 month", 720 * HOUR], ["1 year", 8760 * HOUR]];
+const EXAMPLE = `apiVersion: fleetwarden.dev/v1
+kind: CertificateLease
+metadata: {name: prod-eu}
+spec: {secretRef: {name: prod-eu-kubeconfig}, issuerRef: {name: prod-eu}}`;
+
+// Logarithmic, so that a certificate with minutes left and one with months share an axis.
+const scale = (millis) => Math.log1p(Math.max(0, millis) / (HOUR / 4));
+const position = (millis) => `${Math.min(100, (100 * scale(millis)) / scale(2 * 8760 * HOUR)).toFixed(1)}%`;
+const until = (instant) => (instant ? Date.parse(instant) - Date.now() : 0);
+
+export default {
+  id: "certificates",
+  title: "Certificates",
+  lead: "Client certificates, the soonest to expire first.",
+  rows: (overview) => overview.leases,
+  open(root) {
+    let words = param("q");
+    let overview;
+    const list = h("div");
+    const toolbar = h("div.toolbar", { hidden: true },
+      search("Search certificates", words, (typed) => {
+        words = typed;
+        remember({ q: words });
+        update(overview);
+      }),
+      h("span.fine.legend", h("span.renewal"), "Renewal is due here; the bar ends at expiry"));
+    root.append(h("div.stack", toolbar, list));
+
+    function update(latest) {
+      overview = latest;
+      const { leases } = overview;
+      const shown = leases
+        .filter((lease) => matches(words, [lease.name, lease.reason, lease.message]))
+        .sort((a, b) => isBad(b) - isBad(a) || (a.notAfter ?? "").localeCompare(b.notAfter ?? ""));
+      toolbar.hidden = leases.length === 0;
+      fill(list, shown.length ? timeline(shown)
+        : leases.length ? empty("who-can", "No certificate matches", `None of ${count(leases.length, "certificate")} has all of “${words}”.`)
+        : empty("certificates", "No certificates are looked after", "A CertificateLease renews a kubeconfig's or a TLS Secret's client certificate before it expires.", EXAMPLE));
+    }
+    return update;
+  },
+};
+
+function timeline(leases) {
+  const axis = h("th.when", { scope: "col", "aria-label": "Time left" },
+    h("div.axis", MARKS.map(([name, at]) => h("span", { style: { left: position(at) } }, name))));
+  return table("list.timeline", ["Lease", "State", "Expires", axis, "Rotations"], leases.map(row));
+}
+
+function row(lease) {
+  const left = until(lease.notAfter);
+  return h("tr",
+    h("th", { scope: "row" }, lease.name, toneOf(lease) !== "good" && h("p.fine", lease.message)),
+    h("td", readiness(lease)),
+    h("td.nowrap", lease.notAfter ? relative(lease.notAfter) : "Not issued",
+      lease.renewalTime && h("p.fine", until(lease.renewalTime) > 0 ? ["renews ", relative(lease.renewalTime)] : "renewal is due")),
+    h("td.when", h(`div.track.${toneOf(lease)}`, { "aria-hidden": "true" },
+      MARKS.map(([, at]) => h("span.tick", { style: { left: position(at) } })),
+      left > 0 && h("span.life", { style: { width: position(left) } }),
+      left > 0 && lease.renewalTime && h("span.renewal", { style: { left: position(until(lease.renewalTime)) } }))),
+    h("td", number(lease.rotations)));
+}

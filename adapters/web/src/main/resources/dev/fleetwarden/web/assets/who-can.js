@@ -1,0 +1,74 @@
+// Who can do something, on every member that lets the viewer ask.
+import { fill, h } from "./dom.js";
+import { ask, param, remember } from "./hub.js";
+import { check, chips, count, empty, spaced, table } from "./parts.js";
+
+const VERBS = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "impersonate", "bind", "escalate"];
+const isBuiltIn = ({ subject, binding }) => binding.startsWith("system:") || subject === "system:masters";
+
+export default {
+  id: "who-can",
+  title: "Who can",
+  lead: "Effective access on the members behind the gateway, hand-made RBAC included.",
+  open(root, { fleet }) {
+    const field = (label, name, attributes) =>
+      h("label", label, h("input", { name, value: param(name), autocomplete: "off", autocapitalize: "none", spellcheck: "false", ...attributes }));
+    const results = h("div.stack", { id: "results", "aria-live": "polite" });
+    const form = h("form.card.padded.ask", { onsubmit: submit },
+      field("Verb", "verb", { required: true, list: "verbs", placeholder: "delete" }),
+      field("Resource", "resource", { required: true, placeholder: "secrets, pods/exec, deploy or /metrics" }),
+      field("Namespace", "namespace", { placeholder: "Any" }),
+      h("button.button.primary", "Ask"),
+      h("datalist", { id: "verbs" }, VERBS.map((verb) => h("option", { value: verb }))));
+    root.append(h("div.stack", form, results));
+    let latest;
+
+    async function submit(event) {
+      event?.preventDefault();
+      const question = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, value.trim()]));
+      remember(question);
+      latest = question;
+      fill(results, h("p.muted", "Asking…"));
+      const view = await ask("who-can", { fleet, ...question }).then(
+        (found) => answer(found, question),
+        (error) => h("p.notice.bad", { role: "alert" }, error.message));
+      if (latest === question) fill(results, view);
+    }
+
+    if (param("verb") && param("resource")) submit();
+    else fill(results, empty("who-can", "Ask about any verb and resource", "Who can get secrets in payments? Who can create pods/exec anywhere? Resources go by any name that kubectl takes."));
+  },
+};
+
+function answer({ answered, grants, refused, silent, unserved }, { verb, resource }) {
+  const caveat = (names, text) => names.length > 0 && h("div.notice.warn.rules", h("span", text), chips(names, 12));
+  const caveats = [
+    caveat(refused, `You may not ask on ${count(refused.length, "member")}. That takes the right to create subjectaccessreviews there, or localsubjectaccessreviews in the namespace.`),
+    caveat(silent, `${count(silent.length, "member")} did not answer, so there may be others who can.`),
+    caveat(unserved, `No resource is called “${resource}” on ${count(unserved.length, "member")}; the name was taken as typed.`),
+  ];
+  if (answered === 0) {
+    return refused.length + silent.length ? caveats
+      : empty("who-can", "No member is open to the gateway", "Set gateway: true on a MemberCluster, or ask from a terminal with the fleet's own credentials.", "fleetwarden who-can VERB RESOURCE");
+  }
+  const list = h("div");
+  const builtIn = grants.filter(isBuiltIn).length;
+  const show = (all) => {
+    const shown = grants.filter((grant) => all || !isBuiltIn(grant)).sort((a, b) => a.subject.localeCompare(b.subject));
+    fill(list, shown.length ? table("list.top", ["Subject", "Where", "Through", "Members"], shown.map((grant) => row(grant, answered)))
+      : empty("good", builtIn ? "Nobody but Kubernetes itself" : "Nobody", `No other binding allows ${verb} on ${resource}.`));
+  };
+  show(false);
+  return [
+    caveats,
+    h("div.toolbar", builtIn > 0 && check(`Show Kubernetes' own (${builtIn})`, "built-in", false, show), h("span.fine", `${count(answered, "member")} answered`)),
+    list,
+  ];
+}
+
+const row = (grant, answered) =>
+  h("tr",
+    h("th", { scope: "row" }, grant.subject, h("p.fine", spaced(grant.subjectKind))),
+    h("td", grant.namespace || "Whole cluster", grant.only.length > 0 && h("p.fine", `only ${grant.only.join(", ")}`)),
+    h("td", grant.role, h("p.fine", `bound by ${grant.binding}`)),
+    h("td", answered > 6 && grant.members.length === answered ? `All ${count(answered, "member")}` : chips(grant.members)));

@@ -1,0 +1,32 @@
+package dev.fleetwarden.application.access;
+
+import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.fleet.MemberId;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** A hub's sign-in, as a command line reaches it. Every fault is a {@link UserError}. */
+public interface RemoteHub extends AutoCloseable {
+  BearerToken signIn(String user, String password);
+
+  /** Hands {@code browser} the page to open, and waits for the person to finish there. */
+  BearerToken signIn(Consumer<URI> browser);
+
+  /** Nothing if the token no longer stands. */
+  Optional<Roster> roster(BearerToken token);
+
+  void revoke(BearerToken token);
+
+  @Override
+  void close();
+
+  /**
+   * Whose a token is, and the members that they may use.
+   *
+   * @param unanswered how many members the hub could not ask
+   */
+  record Roster(String user, Instant expiresAt, List<MemberId> members, int unanswered) {}
+}

@@ -1,0 +1,40 @@
+package dev.fleetwarden.application.access;
+
+import dev.fleetwarden.application.fleet.FleetOverview;
+import dev.fleetwarden.application.fleet.FleetView;
+import dev.fleetwarden.domain.access.Person;
+import dev.fleetwarden.domain.fleet.FleetName;
+import java.util.List;
+import java.util.Optional;
+
+/** The fleets that the hub's RBAC lets a person see. The fleets' own groups play no part in it. */
+public final class VisibleFleets {
+  private final FleetView view;
+  private final HubAuthority authority;
+
+  public VisibleFleets(FleetView view, HubAuthority authority) {
+    this.view = view;
+    this.authority = authority;
+  }
+
+  public List<FleetName> visibleTo(Person person) {
+    return view.fleets().stream().filter(fleet -> authority.maySee(person, fleet)).toList();
+  }
+
+  public boolean isVisible(FleetName fleet, Person person) {
+    return view.fleets().contains(fleet) && authority.maySee(person, fleet);
+  }
+
+  public Optional<Sight> sight(FleetName fleet, Person person) {
+    return isVisible(fleet, person)
+        ? Optional.of(new Sight(view.read(fleet), view.gaps().isEmpty()))
+        : Optional.empty();
+  }
+
+  /**
+   * A fleet at one moment.
+   *
+   * @param current false while some of it cannot be read from the hub
+   */
+  public record Sight(FleetOverview overview, boolean current) {}
+}
