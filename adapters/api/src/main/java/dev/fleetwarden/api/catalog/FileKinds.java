@@ -1,4 +1,7 @@
 package dev.fleetwarden.api.catalog;
+import dev.fleetwarden.api.admission.PolicySets;
+import dev.fleetwarden.domain.admission.AdmissionKind;
+import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
 
 import dev.fleetwarden.api.access.UserGroupResource;
 import dev.fleetwarden.api.access.UserGroups;
@@ -27,7 +30,8 @@ public final class FileKinds {
   public static final List<PolicyType<?>> POLICIES =
       List.of(
           // One to a line.
-          new PolicyType<>(RBACCatalog.class, RbacCatalog.KIND, Catalogs::toIntent));
+          new PolicyType<>(RBACCatalog.class, RbacCatalog.KIND, Catalogs::toIntent),
+new PolicyType<>(AdmissionPolicySetResource.class, AdmissionKind.ANY, PolicySets::toIntent));
 
   private static final List<FileKind<?, ?>> OTHERS =
       List.of(

@@ -24,7 +24,12 @@ public record PolicyStatus(
     @Nullable List<Condition> conditions)
     implements ObservedStatus {
 
-  public PolicyStatus withParameterKinds(List<TypeName> kinds) {
+  public PolicyStatus withWarning(String warning) {
+var all = Stream.concat(Stream.of(warning), Stream.ofNullable(warnings).flatMap(List::stream)).toList();
+return new PolicyStatus(observedGeneration, members, failures, all, withdrawal, rollout, parameterKinds, conditions);
+}
+
+public PolicyStatus withParameterKinds(List<TypeName> kinds) {
     return new PolicyStatus(
         observedGeneration,
         members,

@@ -70,7 +70,7 @@ final class PolicyReconciler<R extends CustomResource<? extends PolicySpec, Poli
         new DeliveryListener() {
           @Override
           public void folded(Outcome outcome) {
-            if (outcome.gone() && outcome.intent().kind().equals(source.kind())) {
+            if (outcome.gone() && outcome.intent().id().kind().equals(source.kind().name())) {
               queue.add(PolicyReporter.keyOf(outcome.intent().id()));
             }
           }
@@ -160,7 +160,7 @@ final class PolicyReconciler<R extends CustomResource<? extends PolicySpec, Poli
     try {
       return source.intent(resource);
     } catch (InvalidSpecException e) {
-      return Intents.withoutPolicy(resource, source.kind(), new Stance.Invalid(e.getMessage()));
+      return Intents.withoutPolicy(resource, source.kindOf(resource), new Stance.Invalid(e.getMessage()));
     }
   }
 
@@ -175,7 +175,7 @@ final class PolicyReconciler<R extends CustomResource<? extends PolicySpec, Poli
       retract(ObjectName.of(resource));
       return Next.REST;
     }
-    publish(resource, deleted -> Intents.deleting(deleted, source.kind()));
+    publish(resource, deleted -> Intents.deleting(deleted, source.kindOf(deleted)));
     return Next.after(WHILE_BLOCKED);
   }
 

@@ -61,7 +61,7 @@ final class PolicyReporter<R extends CustomResource<? extends PolicySpec, Policy
   @Override
   public void folded(Outcome outcome) {
     var id = outcome.intent().id();
-    if (outcome.intent().kind().equals(source.kind()) && !outcome.gone()) {
+    if (id.kind().equals(source.kind().name()) && !outcome.gone()) {
       if (outcome.answered()) {
         answeredOnce.add(id);
       }

@@ -1,0 +1,82 @@
+package dev.fleetwarden.hub.admission;
+
+import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
+
+/** Keeps each set's last fully delivered spec beside it. Reads are uncached, and a failed call throws. */
+final class ControllerRevisions {
+  private static final Logger LOG = LoggerFactory.getLogger(ControllerRevisions.class);
+  private static final ApiResource RESOURCE = new ApiResource("apps", "v1", "controllerrevisions", true);
+  /** A digest of the set's name, which may be too long for a label. */
+  private static final String OF_SET = "fleetwarden.dev/policy-set";
+
+  private final KubeConnection hub;
+
+  ControllerRevisions(KubeConnection hub) {
+    this.hub = hub;
+  }
+
+  /** Empty too if what is kept is no longer valid, which leaves waiting members alone. */
+  Optional<RolloutProgress.Edition> delivered(AdmissionPolicySetResource set) {
+    return kept(set).stream()
+        .filter(each -> isOf(set, each))
+        .max(Comparator.comparingLong(each -> each.path("revision").asLong()))
+        .flatMap(newest -> edition(set, newest));
+  }
+
+  /** Stores the new before it removes the old, so that there is always one. */
+  void replace(AdmissionPolicySetResource set, SetContent content) {
+    var namespace = set.getMetadata().getNamespace();
+    var name = nameOf(set, content.revision());
+    var kept = kept(set);
+    if (kept.stream().noneMatch(each -> nameOf(each).equals(name))) {
+      long number = kept.stream().mapToLong(each -> each.path("revision").asLong()).max().orElse(0) + 1;
+      var revision = Json.object().put("apiVersion", RESOURCE.apiVersion()).put("kind", "ControllerRevision").put("revision", number);
+      var metadata = revision.putObject("metadata").put("name", name);
+      metadata.putObject("labels").put(OF_SET, labelOf(set)).put(FleetwardenMarks.MANAGED_BY, FleetwardenMarks.MANAGER);
+      metadata.putArray("ownerReferences").addObject()
+          .put("apiVersion", set.getApiVersion()).put("kind", set.getKind())
+          .put("name", set.getMetadata().getName()).put("uid", set.getMetadata().getUid()).put("controller", true);
+      revision.set("data", Json.tree(content));
+      hub.send(ApiRequest.post(RESOURCE.collection(namespace), revision));
+    }
+    kept.stream().map(ControllerRevisions::nameOf).filter(other -> !other.equals(name))
+        .forEach(old -> hub.find(ApiRequest.delete(RESOURCE.object(namespace, old))));
+  }
+
+  private List<JsonNode> kept(AdmissionPolicySetResource set) {
+    var list = ApiRequest.get(RESOURCE.collection(set.getMetadata().getNamespace())).with("labelSelector", OF_SET + "=" + labelOf(set));
+    return hub.send(list).path("items").valueStream().toList();
+  }
+
+  /** A deleted set of the same name may have left one to be collected. A restored one has no owner. */
+  private static boolean isOf(AdmissionPolicySetResource set, JsonNode revision) {
+    return revision.at("/metadata/ownerReferences").valueStream()
+        .allMatch(owner -> owner.path("uid").asText().equals(set.getMetadata().getUid()));
+  }
+
+  private static Optional<RolloutProgress.Edition> edition(AdmissionPolicySetResource set, JsonNode revision) {
+    try {
+      var content = Json.convert(revision.path("data"), SetContent.class);
+      return Optional.of(new RolloutProgress.Edition(content.revision(), content.toSet()));
+    } catch (InvalidSpecException | IllegalArgumentException _) {
+      // The cause may quote a parameter, which may be a Secret.
+      LOG.warn("The ControllerRevision {} of {} holds no valid spec, and is ignored", nameOf(revision), ObjectName.of(set));
+      return Optional.empty();
+    }
+  }
+
+  /** With a part of the UID, so that a new set never takes its namesake's for its own. */
+  private static String nameOf(AdmissionPolicySetResource set, String revision) {
+    var name = set.getMetadata().getName();
+    var stem = name.substring(0, Math.min(name.length(), 200)).replaceFirst("[-.]+$", "");
+    return stem + "-" + set.getMetadata().getUid().substring(0, 8) + "-" + revision;
+  }
+
+  private static String nameOf(JsonNode revision) {
+    return revision.at("/metadata/name").asText();
+  }
+
+  private static String labelOf(AdmissionPolicySetResource set) {
+    return Digests.of(set.getMetadata().getName());
+  }
+}

@@ -1,0 +1,108 @@
+package dev.fleetwarden.hub.admission;
+
+import dev.fleetwarden.api.delivery.PolicyStatus;
+
+/**
+ * AdmissionPolicySets on the hub. A rollout outlives the process in two places: how far it has come
+ * in status, and the spec that its waiting members are held to in a ControllerRevision.
+ */
+public final class PolicySetSource implements PolicySource<AdmissionPolicySetResource>, DeliveryListener {
+  private final ControllerRevisions revisions;
+  private final Map<PolicyId, History> histories = new ConcurrentHashMap<>();
+
+  /** Subscribe it to the engine, so that it forgets the sets that go. */
+  public PolicySetSource(KubeConnection hub) {
+    revisions = new ControllerRevisions(hub);
+  }
+
+  @Override
+  public Class<AdmissionPolicySetResource> type() {
+    return AdmissionPolicySetResource.class;
+  }
+
+  @Override
+  public PolicyKind kind() {
+    return AdmissionKind.ANY;
+  }
+
+  @Override
+  public PolicyKind kindOf(AdmissionPolicySetResource set) {
+    return PolicySets.kindOf(set);
+  }
+
+  @Override
+  public Intent intent(AdmissionPolicySetResource set) {
+    var history = historyOf(set);
+    var intent = PolicySets.toIntent(set, PolicySets.kindOf(set), history.resumed);
+    history.offered(SetContent.of(set));
+    return intent;
+  }
+
+  @Override
+  public PolicyStatus status(AdmissionPolicySetResource set, Outcome outcome, Instant now) {
+    var status = PolicySets.withParameterKinds(PolicyStatuses.of(outcome, set.getStatus(), now), outcome);
+    var history = histories.get(outcome.intent().id());
+    var delivered = outcome.rollout().flatMap(rollout -> rollout.progress().delivered());
+    try {
+      if (history != null) {
+        history.keep(set, delivered.map(RolloutProgress.Edition::revision));
+      }
+      return status;
+    } catch (KubernetesClientException e) {
+      if (ApiFailures.classify(e).reason() == Failure.Reason.UNREACHABLE || e.getCode() == 409) {
+        throw e;
+      }
+      // A refusal may last, and must not silence the status.
+      return status.withWarning("the delivered spec cannot be kept, so a restart would forget it: " + ApiFailures.message(e));
+    }
+  }
+
+  @Override
+  public void retracted(PolicyId policy) {
+    histories.remove(policy);
+  }
+
+  private History historyOf(AdmissionPolicySetResource set) {
+    var id = Intents.idOf(set);
+    var history = histories.get(id);
+    if (history == null || !history.uid.equals(set.getMetadata().getUid())) {
+      history = new History(set, revisions.delivered(set));
+      histories.put(id, history);
+    }
+    return history;
+  }
+
+  /** What this process knows of one set's specs. */
+  private final class History {
+    final String uid;
+    final RolloutProgress resumed;
+
+    /** By revision. An edit may replace a spec between its delivery and the status that tells of that. */
+    private final Map<String, SetContent> unkept = new HashMap<>();
+
+    private Optional<String> kept;
+    private String latest = "";
+
+    History(AdmissionPolicySetResource set, Optional<RolloutProgress.Edition> delivered) {
+      uid = set.getMetadata().getUid();
+      kept = delivered.map(RolloutProgress.Edition::revision);
+      resumed = Optional.ofNullable(set.getStatus()).map(PolicyStatus::rollout)
+          .map(rollout -> rollout.toProgress(delivered))
+          .orElse(new RolloutProgress("", 0, Optional.empty(), delivered));
+    }
+
+    synchronized void offered(SetContent content) {
+      latest = content.revision();
+      unkept.put(latest, content);
+    }
+
+    synchronized void keep(AdmissionPolicySetResource set, Optional<String> delivered) {
+      var content = delivered.map(unkept::get);
+      if (!delivered.equals(kept) && content.isPresent()) {
+        revisions.replace(set, content.get());
+        kept = delivered;
+        unkept.keySet().retainAll(Set.of(latest));
+      }
+    }
+  }
+}
