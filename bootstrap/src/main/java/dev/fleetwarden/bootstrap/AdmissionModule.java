@@ -1,5 +1,12 @@
 package dev.fleetwarden.bootstrap;
 
+import com.google.inject.AbstractModule;
+import com.google.inject.multibindings.ProvidesIntoSet;
+import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.hub.admission.PolicySetSource;
+import dev.fleetwarden.hub.delivery.PolicyHub;
+
 /** The controller {@code admission}. */
 final class AdmissionModule extends AbstractModule {
   @ProvidesIntoSet

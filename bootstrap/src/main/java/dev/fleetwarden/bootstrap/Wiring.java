@@ -23,7 +23,7 @@ final class Wiring {
     modules.add(new FleetModule());
     when.accept(Controller.MEMBERS, MembersModule::new);
     when.accept(Controller.RBAC, RbacModule::new);
-when.accept(Controller.ADMISSION, AdmissionModule::new);
+    when.accept(Controller.ADMISSION, AdmissionModule::new);
     when.accept(Controller.CERTIFICATES, CertificatesModule::new);
     when.accept(Controller.AGENT_CSR_APPROVER, AgentApproverModule::new);
     when.accept(Controller.K0RDENT, K0rdentModule::new);

@@ -1,10 +1,9 @@
 package dev.fleetwarden.api.catalog;
-import dev.fleetwarden.api.admission.PolicySets;
-import dev.fleetwarden.domain.admission.AdmissionKind;
-import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
 
 import dev.fleetwarden.api.access.UserGroupResource;
 import dev.fleetwarden.api.access.UserGroups;
+import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
+import dev.fleetwarden.api.admission.PolicySets;
 import dev.fleetwarden.api.certificate.CertificateLeaseResource;
 import dev.fleetwarden.api.certificate.Leases;
 import dev.fleetwarden.api.delivery.PolicySpec;
@@ -16,6 +15,7 @@ import dev.fleetwarden.api.project.ProjectPolicies;
 import dev.fleetwarden.api.project.ProjectPolicyResource;
 import dev.fleetwarden.api.rbac.Catalogs;
 import dev.fleetwarden.api.rbac.RBACCatalog;
+import dev.fleetwarden.domain.admission.AdmissionKind;
 import dev.fleetwarden.domain.delivery.PolicyKind;
 import dev.fleetwarden.domain.rbac.RbacCatalog;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -31,7 +31,8 @@ public final class FileKinds {
       List.of(
           // One to a line.
           new PolicyType<>(RBACCatalog.class, RbacCatalog.KIND, Catalogs::toIntent),
-new PolicyType<>(AdmissionPolicySetResource.class, AdmissionKind.ANY, PolicySets::toIntent));
+          new PolicyType<>(
+              AdmissionPolicySetResource.class, AdmissionKind.ANY, PolicySets::toIntent));
 
   private static final List<FileKind<?, ?>> OTHERS =
       List.of(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.fleetwarden.api.Condition;
 import dev.fleetwarden.api.ObservedStatus;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a policy stands on its fleet. */
@@ -25,11 +26,21 @@ public record PolicyStatus(
     implements ObservedStatus {
 
   public PolicyStatus withWarning(String warning) {
-var all = Stream.concat(Stream.of(warning), Stream.ofNullable(warnings).flatMap(List::stream)).toList();
-return new PolicyStatus(observedGeneration, members, failures, all, withdrawal, rollout, parameterKinds, conditions);
-}
+    var all =
+        Stream.concat(Stream.of(warning), Stream.ofNullable(warnings).flatMap(List::stream))
+            .toList();
+    return new PolicyStatus(
+        observedGeneration,
+        members,
+        failures,
+        all,
+        withdrawal,
+        rollout,
+        parameterKinds,
+        conditions);
+  }
 
-public PolicyStatus withParameterKinds(List<TypeName> kinds) {
+  public PolicyStatus withParameterKinds(List<TypeName> kinds) {
     return new PolicyStatus(
         observedGeneration,
         members,

@@ -1,11 +1,31 @@
 package dev.fleetwarden.hub.admission;
 
-import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
+import dev.fleetwarden.api.admission.SetContent;
+import dev.fleetwarden.domain.delivery.FleetwardenMarks;
+import dev.fleetwarden.domain.delivery.RolloutProgress;
+import dev.fleetwarden.domain.fleet.Digests;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.ObjectName;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Keeps each set's last fully delivered spec beside it. Reads are uncached, and a failed call throws. */
+/**
+ * Keeps each set's last fully delivered spec beside it. Reads are uncached, and a failed call
+ * throws.
+ */
 final class ControllerRevisions {
   private static final Logger LOG = LoggerFactory.getLogger(ControllerRevisions.class);
-  private static final ApiResource RESOURCE = new ApiResource("apps", "v1", "controllerrevisions", true);
+  private static final ApiResource RESOURCE =
+      new ApiResource("apps", "v1", "controllerrevisions", true);
+
   /** A digest of the set's name, which may be too long for a label. */
   private static final String OF_SET = "fleetwarden.dev/policy-set";
 
@@ -29,38 +49,63 @@ final class ControllerRevisions {
     var name = nameOf(set, content.revision());
     var kept = kept(set);
     if (kept.stream().noneMatch(each -> nameOf(each).equals(name))) {
-      long number = kept.stream().mapToLong(each -> each.path("revision").asLong()).max().orElse(0) + 1;
-      var revision = Json.object().put("apiVersion", RESOURCE.apiVersion()).put("kind", "ControllerRevision").put("revision", number);
+      long number =
+          kept.stream().mapToLong(each -> each.path("revision").asLong()).max().orElse(0) + 1;
+      var revision =
+          Json.object()
+              .put("apiVersion", RESOURCE.apiVersion())
+              .put("kind", "ControllerRevision")
+              .put("revision", number);
       var metadata = revision.putObject("metadata").put("name", name);
-      metadata.putObject("labels").put(OF_SET, labelOf(set)).put(FleetwardenMarks.MANAGED_BY, FleetwardenMarks.MANAGER);
-      metadata.putArray("ownerReferences").addObject()
-          .put("apiVersion", set.getApiVersion()).put("kind", set.getKind())
-          .put("name", set.getMetadata().getName()).put("uid", set.getMetadata().getUid()).put("controller", true);
+      metadata
+          .putObject("labels")
+          .put(OF_SET, labelOf(set))
+          .put(FleetwardenMarks.MANAGED_BY, FleetwardenMarks.MANAGER);
+      metadata
+          .putArray("ownerReferences")
+          .addObject()
+          .put("apiVersion", set.getApiVersion())
+          .put("kind", set.getKind())
+          .put("name", set.getMetadata().getName())
+          .put("uid", set.getMetadata().getUid())
+          .put("controller", true);
       revision.set("data", Json.tree(content));
       hub.send(ApiRequest.post(RESOURCE.collection(namespace), revision));
     }
-    kept.stream().map(ControllerRevisions::nameOf).filter(other -> !other.equals(name))
+    kept.stream()
+        .map(ControllerRevisions::nameOf)
+        .filter(other -> !other.equals(name))
         .forEach(old -> hub.find(ApiRequest.delete(RESOURCE.object(namespace, old))));
   }
 
   private List<JsonNode> kept(AdmissionPolicySetResource set) {
-    var list = ApiRequest.get(RESOURCE.collection(set.getMetadata().getNamespace())).with("labelSelector", OF_SET + "=" + labelOf(set));
+    var list =
+        ApiRequest.get(RESOURCE.collection(set.getMetadata().getNamespace()))
+            .with("labelSelector", OF_SET + "=" + labelOf(set));
     return hub.send(list).path("items").valueStream().toList();
   }
 
-  /** A deleted set of the same name may have left one to be collected. A restored one has no owner. */
+  /**
+   * A deleted set of the same name may have left one to be collected. A restored one has no owner.
+   */
   private static boolean isOf(AdmissionPolicySetResource set, JsonNode revision) {
-    return revision.at("/metadata/ownerReferences").valueStream()
+    return revision
+        .at("/metadata/ownerReferences")
+        .valueStream()
         .allMatch(owner -> owner.path("uid").asText().equals(set.getMetadata().getUid()));
   }
 
-  private static Optional<RolloutProgress.Edition> edition(AdmissionPolicySetResource set, JsonNode revision) {
+  private static Optional<RolloutProgress.Edition> edition(
+      AdmissionPolicySetResource set, JsonNode revision) {
     try {
       var content = Json.convert(revision.path("data"), SetContent.class);
       return Optional.of(new RolloutProgress.Edition(content.revision(), content.toSet()));
-    } catch (InvalidSpecException | IllegalArgumentException _) {
+    } catch (IllegalArgumentException _) {
       // The cause may quote a parameter, which may be a Secret.
-      LOG.warn("The ControllerRevision {} of {} holds no valid spec, and is ignored", nameOf(revision), ObjectName.of(set));
+      LOG.warn(
+          "The ControllerRevision {} of {} holds no valid spec, and is ignored",
+          nameOf(revision),
+          ObjectName.of(set));
       return Optional.empty();
     }
   }

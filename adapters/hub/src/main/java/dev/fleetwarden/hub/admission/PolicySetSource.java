@@ -1,12 +1,36 @@
 package dev.fleetwarden.hub.admission;
 
+import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
+import dev.fleetwarden.api.admission.PolicySets;
+import dev.fleetwarden.api.admission.SetContent;
+import dev.fleetwarden.api.delivery.Intents;
 import dev.fleetwarden.api.delivery.PolicyStatus;
+import dev.fleetwarden.api.delivery.PolicyStatuses;
+import dev.fleetwarden.application.delivery.DeliveryListener;
+import dev.fleetwarden.domain.admission.AdmissionKind;
+import dev.fleetwarden.domain.delivery.Intent;
+import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.delivery.PolicyKind;
+import dev.fleetwarden.domain.delivery.RolloutProgress;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.hub.delivery.PolicySource;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * AdmissionPolicySets on the hub. A rollout outlives the process in two places: how far it has come
  * in status, and the spec that its waiting members are held to in a ControllerRevision.
  */
-public final class PolicySetSource implements PolicySource<AdmissionPolicySetResource>, DeliveryListener {
+public final class PolicySetSource
+    implements PolicySource<AdmissionPolicySetResource>, DeliveryListener {
   private final ControllerRevisions revisions;
   private final Map<PolicyId, History> histories = new ConcurrentHashMap<>();
 
@@ -40,7 +64,8 @@ public final class PolicySetSource implements PolicySource<AdmissionPolicySetRes
 
   @Override
   public PolicyStatus status(AdmissionPolicySetResource set, Outcome outcome, Instant now) {
-    var status = PolicySets.withParameterKinds(PolicyStatuses.of(outcome, set.getStatus(), now), outcome);
+    var status =
+        PolicySets.withParameterKinds(PolicyStatuses.of(outcome, set.getStatus(), now), outcome);
     var history = histories.get(outcome.intent().id());
     var delivered = outcome.rollout().flatMap(rollout -> rollout.progress().delivered());
     try {
@@ -53,7 +78,9 @@ public final class PolicySetSource implements PolicySource<AdmissionPolicySetRes
         throw e;
       }
       // A refusal may last, and must not silence the status.
-      return status.withWarning("the delivered spec cannot be kept, so a restart would forget it: " + ApiFailures.message(e));
+      return status.withWarning(
+          "the delivered spec cannot be kept, so a restart would forget it: "
+              + ApiFailures.message(e));
     }
   }
 
@@ -77,7 +104,10 @@ public final class PolicySetSource implements PolicySource<AdmissionPolicySetRes
     final String uid;
     final RolloutProgress resumed;
 
-    /** By revision. An edit may replace a spec between its delivery and the status that tells of that. */
+    /**
+     * By revision. An edit may replace a spec between its delivery and the status that tells of
+     * that.
+     */
     private final Map<String, SetContent> unkept = new HashMap<>();
 
     private Optional<String> kept;
@@ -86,9 +116,11 @@ public final class PolicySetSource implements PolicySource<AdmissionPolicySetRes
     History(AdmissionPolicySetResource set, Optional<RolloutProgress.Edition> delivered) {
       uid = set.getMetadata().getUid();
       kept = delivered.map(RolloutProgress.Edition::revision);
-      resumed = Optional.ofNullable(set.getStatus()).map(PolicyStatus::rollout)
-          .map(rollout -> rollout.toProgress(delivered))
-          .orElse(new RolloutProgress("", 0, Optional.empty(), delivered));
+      resumed =
+          Optional.ofNullable(set.getStatus())
+              .map(PolicyStatus::rollout)
+              .map(rollout -> rollout.toProgress(delivered))
+              .orElse(new RolloutProgress("", 0, Optional.empty(), delivered));
     }
 
     synchronized void offered(SetContent content) {

@@ -160,7 +160,8 @@ final class PolicyReconciler<R extends CustomResource<? extends PolicySpec, Poli
     try {
       return source.intent(resource);
     } catch (InvalidSpecException e) {
-      return Intents.withoutPolicy(resource, source.kindOf(resource), new Stance.Invalid(e.getMessage()));
+      return Intents.withoutPolicy(
+          resource, source.kindOf(resource), new Stance.Invalid(e.getMessage()));
     }
   }
 

@@ -15,8 +15,10 @@ public interface PolicySource<R extends CustomResource<? extends PolicySpec, Pol
 
   PolicyKind kind();
 
-/** The kind as it is for one policy, whose spec may be invalid or being deleted. */
-default PolicyKind kindOf(R resource) { return kind(); }
+  /** The kind as it is for one policy, whose spec may be invalid or being deleted. */
+  default PolicyKind kindOf(R resource) {
+    return kind();
+  }
 
   /**
    * Asked once for each generation. It may call the hub, and a failed call is tried again. Throws
