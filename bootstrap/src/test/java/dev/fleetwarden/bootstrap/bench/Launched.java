@@ -1,0 +1,80 @@
+package dev.fleetwarden.bootstrap.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.testkit.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The operator as users run it: a process of its own, with the launcher's defaults. */
+public final class Launched implements AutoCloseable {
+  private final Process process;
+  private final Path log;
+
+  private Launched(Process process, Path log) {
+    this.process = process;
+    this.log = log;
+  }
+
+  /** {@code bin/fleetwarden}, unless the property {@code fleetwarden.launcher} names another. */
+  public static ProcessBuilder command(List<String> arguments) {
+    var launcher =
+        System.getProperty(
+            "fleetwarden.launcher",
+            System.getProperty("fleetwarden.checkout") + "/bin/fleetwarden");
+    return new ProcessBuilder(Stream.concat(Stream.of(launcher), arguments.stream()).toList());
+  }
+
+  /** It does not wait for the operator to be ready. */
+  public static Launched operator(TestFleet fleet, String... flags) throws IOException {
+    // Any build, and the start-up cache, must be out of the way before a clock starts.
+    Command.run(command(List.of("--version")), "").orThrow();
+    var arguments =
+        Stream.of(List.of("run"), fleet.runFlags(), List.of(flags)).flatMap(List::stream).toList();
+    var log = Files.createTempFile("fleetwarden-bench", ".log");
+    return new Launched(
+        command(arguments).redirectErrorStream(true).redirectOutput(log.toFile()).start(), log);
+  }
+
+  /** Waits until it has installed its CRDs and started its controllers. */
+  public Launched started() {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .pollInterval(Duration.ofMillis(20))
+        .until(
+            () -> {
+              var text = Files.readString(log);
+              assertThat(process.isAlive()).as(text).isTrue();
+              return text.contains("probes and metrics on port");
+            });
+    return this;
+  }
+
+  public Duration cpu() {
+    return process.info().totalCpuDuration().orElseThrow();
+  }
+
+  /** The most that has been resident so far, in MiB. Linux only. */
+  public long peakResident() throws IOException {
+    return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+        .filter(line -> line.startsWith("VmHWM:"))
+        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024)
+        .sum();
+  }
+
+  @Override
+  public void close() throws IOException {
+    process.destroy();
+    process.onExit().join();
+    try (var lines = Files.lines(log)) {
+      lines.filter(line -> !line.contains(" INFO ")).limit(10).forEach(System.err::println);
+    }
+    Files.delete(log);
+  }
+}
