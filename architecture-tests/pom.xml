@@ -14,37 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.fleetwarden</groupId>
-      <artifactId>fleetwarden-hub</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.fleetwarden</groupId>
-      <artifactId>fleetwarden-member</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.fleetwarden</groupId>
-      <artifactId>fleetwarden-web</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.fleetwarden</groupId>
-      <artifactId>fleetwarden-dns</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.fleetwarden</groupId>
-      <artifactId>fleetwarden-local</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.fleetwarden</groupId>
-      <artifactId>fleetwarden-pki</artifactId>
+      <artifactId>fleetwarden-bootstrap</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -52,13 +22,6 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit-junit5</artifactId>
       <version>1.5.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.google.inject</groupId>
-      <artifactId>guice</artifactId>
-      <version>7.0.0</version>
-      <classifier>classes</classifier>
       <scope>test</scope>
     </dependency>
     <dependency>

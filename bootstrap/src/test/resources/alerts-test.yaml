@@ -1,4 +1,4 @@
-rule_files: [../../main/helm/fleetwarden/files/alerts.yaml]
+rule_files: [../../main/resources/chart/files/alerts.yaml]
 evaluation_interval: 1m
 tests:
 - name: a healthy fleet is quiet

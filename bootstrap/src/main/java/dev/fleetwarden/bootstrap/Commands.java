@@ -2,6 +2,7 @@ package dev.fleetwarden.bootstrap;
 
 import dev.fleetwarden.api.catalog.Kinds;
 import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.bootstrap.install.Installer;
 import dev.fleetwarden.cli.Cli;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.cli.access.CredentialCommand;
@@ -9,6 +10,7 @@ import dev.fleetwarden.cli.access.LoginCommand;
 import dev.fleetwarden.cli.access.LogoutCommand;
 import dev.fleetwarden.cli.access.SignOutCommand;
 import dev.fleetwarden.cli.fleet.StatusCommand;
+import dev.fleetwarden.cli.install.ManifestsCommand;
 import dev.fleetwarden.cli.review.CompletionCommand;
 import dev.fleetwarden.cli.run.RunCommand;
 import dev.fleetwarden.hub.access.HubCodes;
@@ -48,6 +50,8 @@ public final class Commands {
                 terminal,
                 (hub, system) ->
                     new SignOut(new HubSessions(hub, system), new HubCodes(hub, system))));
+    commands.put(
+        "manifests", () -> new ManifestsCommand(terminal, Installer::manifests, Installer::crds));
     return new Cli(terminal, commands);
   }
 }

@@ -18,6 +18,7 @@ import dev.fleetwarden.kubeclient.KubeConnection;
 import dev.fleetwarden.kubeclient.LeaderLease;
 import dev.fleetwarden.kubeclient.ObjectName;
 import dev.fleetwarden.web.health.HealthServer;
+import dev.fleetwarden.web.metrics.Metrics;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +49,7 @@ public final class Operator implements RunningOperator {
     var modules = Wiring.capabilities(options);
     modules.addFirst(new HubModule(options, terminal, closer));
     injector = Guice.createInjector(modules);
-    health = new HealthServer(options.httpAddress(), this::isReady, () -> "");
+    health = new HealthServer(options.httpAddress(), this::isReady, get(Metrics.class)::scrape);
   }
 
   public static Operator start(RunOptions options, Terminal terminal) {

@@ -21,6 +21,9 @@ final class Wiring {
           }
         };
     modules.add(new FleetModule());
+    modules.add(new MetricsModule());
+    options.dns.address().ifPresent(_ -> modules.add(new DnsModule()));
+    when.accept(Controller.PROJECTS, ProjectsModule::new);
     when.accept(Controller.MEMBERS, MembersModule::new);
     when.accept(Controller.RBAC, RbacModule::new);
     when.accept(Controller.ADMISSION, AdmissionModule::new);

@@ -18,13 +18,18 @@ public final class Crds {
   private Crds() {}
 
   public static ObjectNode of(Class<? extends HasMetadata> type) {
-    var file = "/META-INF/fabric8/" + HasMetadata.getFullResourceName(type) + "-v1.yml";
+    return named(HasMetadata.getFullResourceName(type));
+  }
+
+  /** By a name such as {@code memberclusters.fleetwarden.dev}. */
+  public static ObjectNode named(String name) {
+    var file = "/META-INF/fabric8/" + name + "-v1.yml";
     try (var text = requireNonNull(Crds.class.getResourceAsStream(file), file)) {
       var crd = new YAMLMapper().readValue(text, ObjectNode.class);
       for (var version : crd.path("spec").path("versions")) {
         var schema = (ObjectNode) version.path("schema").path("openAPIV3Schema");
         dropRepeatedRules(schema);
-        if (Api.GROUP.equals(HasMetadata.getGroup(type))) {
+        if (Api.GROUP.equals(crd.at("/spec/group").asText())) {
           finish(schema);
           orderColumns((ObjectNode) version);
         }

@@ -1,20 +1,16 @@
 {{- $rights := .Files.Get "files/rights.yaml" | fromYaml }}
 {{- range $shard := (include "fleetwarden.shards" . | fromJson).shards }}
 {{- $on := merge (dict "always" true "signIn" (not (empty .signIn.publicUrl))) .controllers }}
-{{- $rules := dict "cluster" list "fleet" list "system" list }}
+{{- $rules := dict "cluster" list "fleet" list "system" list "crds" list }}
 {{- range $feature, $scopes := $rights }}
 {{- if get $on $feature }}
 {{- range $scope, $some := $scopes }}
-{{- if ne $scope "crds" }}
 {{- $_ := set $rules $scope (concat (get $rules $scope) $some) }}
-{{- else }}
-{{- $verbs := ternary (list "get" "create" "patch") (list "get") $shard.installCrds }}
-{{- $rule := dict "apiGroups" (list "apiextensions.k8s.io") "resources" (list "customresourcedefinitions") "resourceNames" $some "verbs" $verbs }}
-{{- $_ := set $rules "cluster" (append $rules.cluster $rule) }}
 {{- end }}
 {{- end }}
 {{- end }}
-{{- end }}
+{{- $verbs := ternary (list "get" "create" "patch") (list "get") .installCrds }}
+{{- $_ := set $rules "cluster" (append $rules.cluster (dict "apiGroups" (list "apiextensions.k8s.io") "resources" (list "customresourcedefinitions") "resourceNames" $rules.crds "verbs" $verbs)) }}
 {{- $roles := list (dict "rules" (ternary (concat $rules.cluster $rules.fleet) $rules.cluster (empty .namespaces))) (dict "namespace" $.Release.Namespace "rules" $rules.system) }}
 {{- range .namespaces }}
 {{- $roles = append $roles (dict "namespace" . "rules" $rules.fleet) }}

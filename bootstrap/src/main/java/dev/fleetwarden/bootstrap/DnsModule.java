@@ -1,0 +1,40 @@
+package dev.fleetwarden.bootstrap;
+
+import com.google.inject.AbstractModule;
+import com.google.inject.Provides;
+import com.google.inject.Singleton;
+import com.google.inject.multibindings.ProvidesIntoSet;
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import dev.fleetwarden.application.dns.MemberNames;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.cli.run.RunOptions;
+import dev.fleetwarden.dns.DnsServer;
+import dev.fleetwarden.dns.KubernetesServiceWatcher;
+import dev.fleetwarden.hub.fleet.Registrar;
+import dev.fleetwarden.kubeclient.MemberConnections;
+
+/** The DNS server, which every replica runs. */
+final class DnsModule extends AbstractModule {
+  @Provides
+  @Singleton
+  MemberNames names(FleetRegistry registry, MemberConnections connections, Registrar registrar) {
+    return new MemberNames(registry, new KubernetesServiceWatcher(connections), registrar::isReady);
+  }
+
+  @Provides
+  @Singleton
+  DnsServer server(RunOptions options, MemberNames members) {
+    return new DnsServer(
+        options.dns.address().orElseThrow(), options.dns.domain(), members.names());
+  }
+
+  @ProvidesIntoSet
+  Service following(MemberNames members) {
+    return members;
+  }
+
+  @ProvidesIntoSet
+  Service answering(DnsServer server) {
+    return server;
+  }
+}

@@ -1,0 +1,170 @@
+package dev.fleetwarden.bootstrap.install;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.Crds;
+import dev.fleetwarden.cli.install.Installation;
+import dev.fleetwarden.cli.run.Controller;
+import dev.fleetwarden.kubeclient.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the objects that the chart makes for a release named {@value #NAME}. */
+public final class Installer {
+  private static final String NAME = "fleetwarden";
+  private static final String RBAC = "rbac.authorization.k8s.io";
+
+  private final Installation installation;
+  private final JsonNode rights = read("/chart/files/rights.yaml");
+  private final JsonNode defaults = read("/chart/values.yaml");
+
+  private Installer(Installation installation) {
+    this.installation = installation;
+  }
+
+  public static List<ObjectNode> manifests(Installation installation) {
+    return new Installer(installation).manifests();
+  }
+
+  /** Those of our own group that an installed operator can use. */
+  public static List<ObjectNode> crds() {
+    var needed =
+        read("/chart/files/rights.yaml")
+            .valueStream()
+            .flatMap(feature -> feature.path("crds").valueStream())
+            .map(JsonNode::asText);
+    return needed
+        .filter(name -> name.endsWith("." + Api.GROUP))
+        .distinct()
+        .map(Crds::named)
+        .toList();
+  }
+
+  private List<ObjectNode> manifests() {
+    var system = installation.systemNamespace();
+    var objects = new ArrayList<ObjectNode>();
+    objects.add(object("v1", "Namespace", null, system));
+    objects.add(object("v1", "ServiceAccount", system, NAME));
+    var clusterWide = Stream.concat(rules("cluster"), crdRules());
+    objects.addAll(
+        grant(
+            null,
+            installation.namespaces().isEmpty()
+                ? Stream.concat(clusterWide, rules("fleet"))
+                : clusterWide));
+    objects.addAll(grant(system, rules("system")));
+    installation.namespaces().forEach(fleet -> objects.addAll(grant(fleet, rules("fleet"))));
+    for (var base : read("workload.yaml")) {
+      var object =
+          object(base.path("apiVersion").asText(), base.path("kind").asText(), system, NAME);
+      object.set("spec", base.get("spec"));
+      objects.add(object.path("kind").asText().equals("Deployment") ? complete(object) : object);
+    }
+    return objects;
+  }
+
+  private ObjectNode complete(ObjectNode deployment) {
+    deployment.withObject("/spec").set("replicas", defaults.get("replicas"));
+    var pod = deployment.withObject("/spec/template/spec");
+    pod.set("securityContext", defaults.get("podSecurityContext"));
+    var container = pod.withObject("/containers/0").put("image", installation.image());
+    container.set("resources", defaults.get("resources"));
+    arguments().forEach(container.putArray("args")::add);
+    return deployment;
+  }
+
+  private List<String> arguments() {
+    var on = controllers().toList();
+    var switches =
+        defaults
+            .path("controllers")
+            .propertyStream()
+            .map(Map.Entry::getKey)
+            .sorted()
+            .map(name -> (on.contains(name) ? "+" : "-") + name);
+    var arguments =
+        new ArrayList<>(
+            List.of(
+                "run",
+                "--leader-elect",
+                "--system-namespace=" + installation.systemNamespace(),
+                "--controllers=" + switches.collect(Collectors.joining(",")),
+                "--http-address=0.0.0.0:8080"));
+    if (!installation.installCrds()) {
+      arguments.add("--install-crds=false");
+    }
+    arguments.addAll(List.of("--leader-election-id=" + NAME, "--log-format=json"));
+    if (!installation.namespaces().isEmpty()) {
+      arguments.add("--namespaces=" + String.join(",", installation.namespaces()));
+    }
+    return arguments;
+  }
+
+  private Stream<String> controllers() {
+    return installation.controllers().stream().map(Controller::toString);
+  }
+
+  private Stream<JsonNode> rules(String scope) {
+    return Stream.concat(Stream.of("always"), controllers())
+        .sorted()
+        .flatMap(feature -> rights.path(feature).path(scope).valueStream());
+  }
+
+  private Stream<JsonNode> crdRules() {
+    var rule = Json.object();
+    rule.putArray("apiGroups").add("apiextensions.k8s.io");
+    rule.putArray("resources").add("customresourcedefinitions");
+    rules("crds").forEach(rule.putArray("resourceNames")::add);
+    (installation.installCrds() ? List.of("get", "create", "patch") : List.of("get"))
+        .forEach(rule.putArray("verbs")::add);
+    return Stream.of(rule);
+  }
+
+  private List<ObjectNode> grant(@Nullable String namespace, Stream<JsonNode> rules) {
+    var kind = namespace == null ? "ClusterRole" : "Role";
+    var name = installation.systemNamespace() + ":" + NAME;
+    var role = object(RBAC + "/v1", kind, namespace, name);
+    rules.forEach(role.putArray("rules")::add);
+    var binding = object(RBAC + "/v1", kind + "Binding", namespace, name);
+    binding.putObject("roleRef").put("apiGroup", RBAC).put("kind", kind).put("name", name);
+    binding
+        .putArray("subjects")
+        .addObject()
+        .put("kind", "ServiceAccount")
+        .put("name", NAME)
+        .put("namespace", installation.systemNamespace());
+    return List.of(role, binding);
+  }
+
+  private static ObjectNode object(
+      String apiVersion, String kind, @Nullable String namespace, String name) {
+    var object = Json.object().put("apiVersion", apiVersion).put("kind", kind);
+    var metadata = object.putObject("metadata").put("name", name);
+    if (namespace != null) {
+      metadata.put("namespace", namespace);
+    }
+    metadata
+        .putObject("labels")
+        .put("app.kubernetes.io/name", NAME)
+        .put("app.kubernetes.io/instance", NAME);
+    return object;
+  }
+
+  private static JsonNode read(String resource) {
+    try (var text = requireNonNull(Installer.class.getResourceAsStream(resource), resource)) {
+      return new YAMLMapper().readTree(text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+# The operator's rights in the hub, by what is turned on. The chart and `fleetwarden manifests` read this.
+#
+#   cluster  cluster-wide
+#   fleet    in each fleet's namespace, or cluster-wide if no fleets are named
+#   system   in the operator's own namespace
+#   crds     the CRDs that it reads, and installs unless told not to
+always:
+  crds: [memberclusters.fleetwarden.dev]
+  cluster:
+  # To tell the deletion of one object from that of its fleet.
+  - {apiGroups: [""], resources: [namespaces], verbs: [get]}
+  fleet:
+  - {apiGroups: [fleetwarden.dev], resources: [memberclusters], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch]}
+  - {apiGroups: [""], resources: [events], verbs: [create, patch]}
+  system:
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, list, watch, create, update]}
+members:
+  fleet:
+  - {apiGroups: [fleetwarden.dev], resources: [memberclusters/status], verbs: [patch]}
+rbac:
+  crds: [rbaccatalogs.fleetwarden.dev]
+  fleet:
+  - {apiGroups: [fleetwarden.dev], resources: [rbaccatalogs], verbs: [get, list, watch, patch]}
+  - {apiGroups: [fleetwarden.dev], resources: [rbaccatalogs/status], verbs: [patch]}
+admission:
+  crds: [admissionpolicysets.fleetwarden.dev]
+  fleet:
+  - {apiGroups: [fleetwarden.dev], resources: [admissionpolicysets], verbs: [get, list, watch, patch]}
+  - {apiGroups: [fleetwarden.dev], resources: [admissionpolicysets/status], verbs: [patch]}
+  - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get, list, watch, create, delete]}
+certificates:
+  crds: [certificateleases.fleetwarden.dev]
+  fleet:
+  - {apiGroups: [fleetwarden.dev], resources: [certificateleases], verbs: [get, list, watch]}
+  - {apiGroups: [fleetwarden.dev], resources: [certificateleases/status], verbs: [patch]}
+  - {apiGroups: [""], resources: [secrets], verbs: [create, update]}
+projects:
+  crds: [projectpolicies.fleetwarden.dev]
+  fleet:
+  - {apiGroups: [fleetwarden.dev], resources: [projectpolicies], verbs: [get, list, watch]}
+  - {apiGroups: [fleetwarden.dev], resources: [projectpolicies/status], verbs: [patch]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, update, delete]}
+signIn:
+  crds: [usergroups.fleetwarden.dev]
+  cluster:
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  fleet:
+  - {apiGroups: [fleetwarden.dev], resources: [usergroups], verbs: [get, list, watch]}
+  - {apiGroups: [fleetwarden.dev], resources: [usergroups/status], verbs: [patch]}
+  system:
+  - {apiGroups: [""], resources: [secrets], verbs: [get, list, watch, create, update, delete]}
