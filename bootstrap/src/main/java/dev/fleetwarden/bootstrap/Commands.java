@@ -9,6 +9,8 @@ import dev.fleetwarden.cli.access.CredentialCommand;
 import dev.fleetwarden.cli.access.LoginCommand;
 import dev.fleetwarden.cli.access.LogoutCommand;
 import dev.fleetwarden.cli.access.SignOutCommand;
+import dev.fleetwarden.cli.certificate.AgentCommand;
+import dev.fleetwarden.cli.certificate.JoinCommand;
 import dev.fleetwarden.cli.fleet.StatusCommand;
 import dev.fleetwarden.cli.install.ManifestsCommand;
 import dev.fleetwarden.cli.review.CompletionCommand;
@@ -37,6 +39,9 @@ public final class Commands {
             new StatusCommand(
                 terminal, mirrors -> new MirroredFleetView(mirrors, Kinds.SUMMARIZED)));
     ReviewCommands.addTo(commands, terminal);
+    commands.put("join", () -> new JoinCommand(terminal, new EnrolmentCommands()));
+    commands.put("leave", () -> EnrolmentCommands.leave(terminal, ReviewCommands.pruner()));
+    commands.put("agent", () -> new AgentCommand(options -> Agent.start(options, terminal)));
     commands.put("completion", () -> new CompletionCommand(terminal, () -> cli(terminal).tree()));
     commands.put("login", () -> new LoginCommand(terminal, HttpRemoteHub::new));
     commands.put("logout", () -> new LogoutCommand(terminal, HttpRemoteHub::new));

@@ -1,6 +1,12 @@
 package dev.fleetwarden.bootstrap;
 
+import dev.fleetwarden.application.runtime.UserError;
+import dev.fleetwarden.kubeclient.ClusterAccess;
+import dev.fleetwarden.kubeclient.LeaderLease;
+import dev.fleetwarden.kubeclient.ObjectName;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * Whether this process may write: always without an election, and else while its lease is fresh.
@@ -14,5 +20,34 @@ public final class Leadership {
 
   void follow(BooleanSupplier source) {
     fence = source;
+  }
+
+  /**
+   * Stands for election, and follows its outcome. A lost lease and a failure to lead are faults.
+   */
+  LeaderLease stand(
+      ClusterAccess server, ObjectName name, Runnable lead, Consumer<RuntimeException> faults) {
+    var elected = new CompletableFuture<Void>();
+    var election =
+        new LeaderLease(
+            server,
+            name,
+            () -> elected.complete(null),
+            rival ->
+                faults.accept(
+                    UserError.failed(
+                        "lost the lease " + name + (rival.isEmpty() ? "" : " to " + rival))));
+    follow(election::mayWrite);
+    var unused =
+        elected.thenRunAsync(
+            () -> {
+              try {
+                lead.run();
+              } catch (RuntimeException e) {
+                faults.accept(e);
+              }
+            },
+            Thread::startVirtualThread);
+    return election;
   }
 }

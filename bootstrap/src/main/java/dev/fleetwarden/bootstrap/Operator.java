@@ -6,24 +6,20 @@ import com.google.inject.Key;
 import com.google.inject.ProvisionException;
 import com.google.inject.TypeLiteral;
 import dev.fleetwarden.application.runtime.Service;
-import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.cli.Version;
 import dev.fleetwarden.cli.run.RunOptions;
 import dev.fleetwarden.cli.run.RunningOperator;
 import dev.fleetwarden.hub.runtime.HubKinds;
 import dev.fleetwarden.hub.runtime.SystemNamespace;
-import dev.fleetwarden.kubeclient.ClusterAccess;
 import dev.fleetwarden.kubeclient.KubeConnection;
 import dev.fleetwarden.kubeclient.LeaderLease;
-import dev.fleetwarden.kubeclient.ObjectName;
 import dev.fleetwarden.web.health.HealthServer;
 import dev.fleetwarden.web.metrics.Metrics;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
@@ -114,7 +110,13 @@ public final class Operator implements RunningOperator {
     run(Key.get(SERVICES));
     if (leaseName.isPresent()) {
       get(SystemNamespace.class).ensure(hub);
-      stand(hub.access(), leaseName.get());
+      lease =
+          get(Leadership.class)
+              .stand(
+                  hub.access(),
+                  leaseName.get(),
+                  () -> run(Key.get(SERVICES, Leading.class)),
+                  faults::add);
     } else {
       get(Leadership.class).follow(() -> true);
       run(Key.get(SERVICES, Leading.class));
@@ -127,30 +129,6 @@ public final class Operator implements RunningOperator {
         namespaces.isEmpty() ? "every fleet" : namespaces,
         hub.access().server(),
         health.port());
-  }
-
-  private void stand(ClusterAccess hub, ObjectName name) {
-    var elected = new CompletableFuture<Void>();
-    var election =
-        new LeaderLease(
-            hub,
-            name,
-            () -> elected.complete(null),
-            rival ->
-                faults.add(
-                    UserError.failed(
-                        "lost the lease " + name + (rival.isEmpty() ? "" : " to " + rival))));
-    lease = election;
-    get(Leadership.class).follow(election::mayWrite);
-    var unused = elected.thenRunAsync(this::lead, Thread::startVirtualThread);
-  }
-
-  private void lead() {
-    try {
-      run(Key.get(SERVICES, Leading.class));
-    } catch (RuntimeException e) {
-      faults.add(e);
-    }
   }
 
   private void run(Key<Set<Service>> which) {

@@ -35,11 +35,7 @@ final class ReviewCommands {
     commands.put("import", () -> new ImportCommand(terminal, reader()));
     commands.put("who-can", () -> new WhoCanCommand(terminal, audit()));
     commands.put("access", () -> new AccessCommand(terminal, audit()));
-    commands.put(
-        "prune",
-        () ->
-            new PruneCommand(
-                terminal, new PruneOrphans(reader(), delivery(), FileKinds.policyKinds())));
+    commands.put("prune", () -> new PruneCommand(terminal, pruner()));
   }
 
   private static PlanChange planner() {
@@ -56,5 +52,9 @@ final class ReviewCommands {
 
   private static AuditAccess audit() {
     return new AuditAccess(reader(), new KubeResourceDiscovery());
+  }
+
+  static PruneOrphans pruner() {
+    return new PruneOrphans(reader(), delivery(), FileKinds.policyKinds());
   }
 }

@@ -67,6 +67,16 @@ public final class PruneOrphans {
       List<Contact> contacts,
       Duration timeout,
       DeliveryListener listener) {
+    return withdraw(found, contacts, false, timeout, listener);
+  }
+
+  /** With {@code keep}, the objects stay and lose our marks. */
+  public DeliverOnce.Result withdraw(
+      Canvass<List<Orphan>> found,
+      List<Contact> contacts,
+      boolean keep,
+      Duration timeout,
+      DeliveryListener listener) {
     var holders =
         contacts.stream()
             .filter(
@@ -81,12 +91,12 @@ public final class PruneOrphans {
             .flatMap(List::stream)
             .map(Orphan::owner)
             .distinct()
-            .map(this::withdrawal)
+            .map(owner -> withdrawal(owner, keep))
             .toList();
     return delivery.run(new Change(holders, withdrawals, Set.of()), timeout, listener);
   }
 
-  private Intent withdrawal(PolicyId owner) {
+  private Intent withdrawal(PolicyId owner, boolean keep) {
     var kind =
         kinds.stream().filter(each -> each.name().equals(owner.kind())).findFirst().orElseThrow();
     return new Intent(
@@ -95,12 +105,17 @@ public final class PruneOrphans {
         kind,
         Marks.FLEETWARDEN,
         Terms.selecting(LabelSelector.EVERYTHING),
-        new Stance.Deleting(false));
+        new Stance.Deleting(keep));
   }
 
   private Set<ResourceKind> footprint(Snapshot listedSoFar) {
     return kinds.stream()
         .flatMap(kind -> kind.footprint(listedSoFar).stream())
         .collect(Collectors.toSet());
+  }
+
+  /** The roster of a fleet with no policy, to which all of its objects are orphans. */
+  public Roster emptyRoster() {
+    return new Roster(kinds.stream().map(PolicyKind::name).collect(Collectors.toSet()), Set.of());
   }
 }

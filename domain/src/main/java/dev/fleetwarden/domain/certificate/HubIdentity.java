@@ -36,11 +36,6 @@ public record HubIdentity(FleetName fleet, String nonce) {
     return "system:serviceaccount:" + ACCOUNT_NAMESPACE + ":" + account();
   }
 
-  /** A binding's role cannot change, so each role has a binding of its own name. */
-  public String bindingTo(String clusterRole) {
-    return user() + ":" + clusterRole;
-  }
-
   public CertificateOrder order(Duration duration) {
     return new CertificateOrder(
         new CertificateSubject(user(), List.of()),

@@ -46,19 +46,6 @@ public record CertificateLeaseSpec(
     @JsonPropertyDescription("Stops rotating. The certificate still expires.")
         @Nullable Boolean suspend) {
 
-  /** The lease of a member's own credential, which the member itself renews. */
-  public static CertificateLeaseSpec ownCredential(
-      String member, String secret, @Nullable String duration) {
-    return new CertificateLeaseSpec(
-        new SecretRef(secret, null, null, null, null),
-        new IssuerRef(member),
-        null,
-        null,
-        duration,
-        null,
-        null);
-  }
-
   /** Where the credential is kept. */
   public record SecretRef(
       @Required @Size(min = 1, max = 253) @JsonPropertyDescription("The Secret's name.")

@@ -27,7 +27,6 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Keeps one Secret's certificate valid from inside its cluster, with no CRD. */
 public final class KarmadaAgent implements Service {
@@ -145,9 +144,7 @@ public final class KarmadaAgent implements Service {
           throw CallFailed.because(problem);
         }
         // Trying until this clears would hold up the next rotation, and let the certificate expire.
-        LoggerFactory.getLogger(KarmadaAgent.class).warn("{}", problem);
-        context.events().warning(secret(), "RestartFailed", problem);
-        context.listener().failed(name, "RestartFailed");
+        news.warn(secret(), "RestartFailed", problem);
       }
     }
 

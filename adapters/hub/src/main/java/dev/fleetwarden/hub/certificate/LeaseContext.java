@@ -1,6 +1,7 @@
 package dev.fleetwarden.hub.certificate;
 
 import dev.fleetwarden.application.certificate.Pki;
+import dev.fleetwarden.application.certificate.RotationListener;
 import dev.fleetwarden.kubeclient.Events;
 import java.time.InstantSource;
 import java.util.function.BooleanSupplier;

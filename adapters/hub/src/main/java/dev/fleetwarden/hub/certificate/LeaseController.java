@@ -71,7 +71,6 @@ public final class LeaseController implements Service {
     if (former != null && (resource == null || !former.keeps(resource))) {
       keepers.remove(name);
       former.close();
-      context.listener().removed(name);
     }
     if (resource == null || secrets.of(Api.fleetOf(resource)).isEmpty()) {
       return Next.REST;

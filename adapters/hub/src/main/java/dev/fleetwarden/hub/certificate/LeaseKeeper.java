@@ -125,6 +125,7 @@ final class LeaseKeeper implements LeaseJournal, AutoCloseable {
   @Override
   public void close() {
     renewal.close();
+    news.removed();
     disconnect();
   }
 

@@ -1,5 +1,6 @@
 package dev.fleetwarden.hub.certificate;
 
+import dev.fleetwarden.application.certificate.RotationListener;
 import dev.fleetwarden.domain.certificate.CertificateFacts;
 import dev.fleetwarden.domain.certificate.LeaseHistory;
 import dev.fleetwarden.domain.certificate.LeaseReason;
@@ -16,14 +17,14 @@ import org.slf4j.LoggerFactory;
 final class LeaseNews {
   private static final Logger LOG = LoggerFactory.getLogger(LeaseNews.class);
 
-  private final ObjectName lease;
+  private final RotationListener.LeaseName lease;
   private final Events events;
   private final RotationListener listener;
   private Optional<Readiness> told = Optional.empty();
   private String toldSerial = "";
 
   LeaseNews(ObjectName lease, Events events, RotationListener listener) {
-    this.lease = lease;
+    this.lease = new RotationListener.LeaseName(lease.namespace(), lease.name());
     this.events = events;
     this.listener = listener;
   }
@@ -41,9 +42,7 @@ final class LeaseNews {
       LOG.info("{}: {}", lease, readiness.message());
       events.normal(object, readiness.reason(), readiness.message());
     } else {
-      LOG.warn("{}: {}: {}", lease, readiness.reason(), readiness.message());
-      events.warning(object, readiness.reason(), readiness.message());
-      listener.failed(lease, readiness.reason());
+      warn(object, readiness.reason(), readiness.message());
     }
   }
 
@@ -64,5 +63,15 @@ final class LeaseNews {
       LOG.warn("{}: {}", lease, report.readiness().message());
       events.warning(object, "LifetimeCapped", report.readiness().message());
     }
+  }
+
+  void warn(HasMetadata object, String reason, String message) {
+    LOG.warn("{}: {}: {}", lease, reason, message);
+    events.warning(object, reason, message);
+    listener.failed(lease, reason);
+  }
+
+  void removed() {
+    listener.removed(lease);
   }
 }

@@ -42,6 +42,14 @@ public enum Metric {
       Type.GAUGE, "When a lease's certificate expires.", "fleet", "lease"),
   CREDENTIAL_RENEWAL_TIMESTAMP_SECONDS(
       Type.GAUGE, "When a lease's certificate falls due.", "fleet", "lease"),
+  CERTIFICATE_ROTATIONS_TOTAL(
+      Type.COUNTER, "Certificates that were stored.", "controller", "fleet"),
+  CERTIFICATE_FAILURES_TOTAL(
+      Type.COUNTER,
+      "Times that a lease began to fail, by reason.",
+      "controller",
+      "fleet",
+      "reason"),
   PROJECT_BLOCKS(
       Type.GAUGE,
       "The blocks of a ProjectPolicy's pool, taken and free.",

@@ -1,0 +1,150 @@
+package dev.fleetwarden.hub.certificate.join;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.api.certificate.CertificateLeaseResource;
+import dev.fleetwarden.api.fleet.MemberCluster;
+import dev.fleetwarden.application.certificate.CallFailed;
+import dev.fleetwarden.application.certificate.join.FleetRoll;
+import dev.fleetwarden.application.certificate.join.OwnCredential;
+import dev.fleetwarden.application.controlplane.Enrolment;
+import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.GoDuration;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.domain.fleet.Words;
+import dev.fleetwarden.hub.certificate.Calls;
+import dev.fleetwarden.hub.runtime.HubKinds;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.ListQuery;
+import dev.fleetwarden.kubeclient.Lister;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A joined member's Secret, lease and MemberCluster. */
+public final class HubRoll implements FleetRoll {
+  static final ApiResource MEMBERS = ApiResource.of(MemberCluster.class);
+  static final ApiResource LEASES = ApiResource.of(CertificateLeaseResource.class);
+  private static final String KEY = "value";
+  private static final String FORM = "fleetwarden.dev/credential";
+
+  private final KubeConnection hub;
+  private final String fleet;
+
+  public HubRoll(KubeConnection hub, FleetName fleet) {
+    this.hub = hub;
+    this.fleet = fleet.value();
+  }
+
+  static String secretOf(MemberName member) {
+    return member + "-kubeconfig";
+  }
+
+  static Optional<ClusterId> clusterOf(JsonNode member) {
+    return Optional.of(member.at("/status/clusterID").asText())
+        .filter(id -> !id.isEmpty())
+        .or(() -> IdentityMarks.annotation(member, IdentityMarks.CLUSTER))
+        .map(ClusterId::new);
+  }
+
+  /** Also finds a hub that could not take the member, before anything is granted there. */
+  @Override
+  public Map<MemberName, ClusterId> clusters() {
+    new HubKinds(hub).require(List.of(MemberCluster.class, CertificateLeaseResource.class));
+    var probe = Json.object();
+    probe.putObject("metadata").put("generateName", "fleetwarden-");
+    hub.send(ApiRequest.post(ApiResource.SECRETS.collection(fleet), probe).with("dryRun", "All"));
+    var clusters = new TreeMap<MemberName, ClusterId>();
+    for (var member : Lister.read(hub, ListQuery.of(MEMBERS).in(fleet), object -> object).items()) {
+      clusterOf(member)
+          .ifPresent(id -> clusters.put(new MemberName(member.at("/metadata/name").asText()), id));
+    }
+    return clusters;
+  }
+
+  @Override
+  public Optional<OwnCredential> earlier(MemberName name) {
+    ours(MEMBERS, "MemberCluster", name.value());
+    ours(LEASES, "CertificateLease", name.value());
+    return ours(ApiResource.SECRETS, "Secret", secretOf(name))
+        .map(
+            secret -> {
+              var form =
+                  IdentityMarks.annotation(secret, FORM)
+                      .flatMap(word -> Words.constant(OwnCredential.Form.class, word));
+              return new OwnCredential(
+                  Calls.decode(secret.path("data").path(KEY).asText()),
+                  form.orElse(OwnCredential.Form.CERTIFICATE));
+            });
+  }
+
+  @Override
+  public void enrol(Enrolment enrolment, boolean isCredentialNew) {
+    var name = enrolment.name();
+    boolean hasToken = enrolment.credential().form() == OwnCredential.Form.TOKEN;
+    delete(HubDepartures.NOTES, HubDepartures.noteOf(name));
+    if (hasToken) {
+      delete(LEASES, name.value());
+    }
+    if (isCredentialNew) {
+      var secret = IdentityMarks.marked(secretOf(name), enrolment.grant().identity());
+      secret
+          .withObject("/metadata/annotations")
+          .put(FORM, Words.pascalCase(enrolment.credential().form()));
+      secret.putObject("data").put(KEY, Calls.encode(enrolment.credential().kubeconfig()));
+      IdentityMarks.put(hub, ApiResource.SECRETS, fleet, secret);
+    }
+    var member = typed(IdentityMarks.marked(name.value(), enrolment.grant()), MemberCluster.class);
+    member
+        .withObject("/metadata/annotations")
+        .put(IdentityMarks.CLUSTER, enrolment.cluster().value());
+    enrolment.labels().entries().forEach(member.withObject("/metadata/labels")::put);
+    member
+        .putObject("spec")
+        .put("renewToken", hasToken)
+        .putObject("kubeconfigSecretRef")
+        .put("name", secretOf(name))
+        .put("key", KEY);
+    IdentityMarks.put(hub, MEMBERS, fleet, member);
+    if (!hasToken) {
+      var lease =
+          typed(
+              IdentityMarks.marked(name.value(), enrolment.grant().identity()),
+              CertificateLeaseResource.class);
+      var spec = lease.putObject("spec");
+      spec.putObject("secretRef").put("name", secretOf(name)).put("key", KEY);
+      spec.putObject("issuerRef").put("name", name.value());
+      enrolment.duration().ifPresent(duration -> spec.put("duration", GoDuration.format(duration)));
+      IdentityMarks.put(hub, LEASES, fleet, lease);
+    }
+  }
+
+  private void delete(ApiResource resource, String name) {
+    var path = resource.object(fleet, name);
+    Calls.run(
+        () -> hub.find(ApiRequest.get(path)).ifPresent(_ -> hub.find(ApiRequest.delete(path))));
+  }
+
+  private Optional<JsonNode> ours(ApiResource resource, String kind, String name) {
+    var found = Calls.of(() -> hub.find(ApiRequest.get(resource.object(fleet, name))));
+    if (found
+        .filter(object -> IdentityMarks.annotation(object, IdentityMarks.IDENTITY).isEmpty())
+        .isPresent()) {
+      throw CallFailed.because(
+          kind + " " + name + " exists, and join did not make it; delete it, or choose a --name");
+    }
+    return found;
+  }
+
+  private static ObjectNode typed(ObjectNode object, Class<? extends HasMetadata> type) {
+    return object
+        .put("apiVersion", HasMetadata.getApiVersion(type))
+        .put("kind", HasMetadata.getKind(type));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.fleetwarden.hub.certificate.join;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fleetwarden.application.certificate.CertificateIssuer;
+import dev.fleetwarden.application.certificate.PemCredential;
+import dev.fleetwarden.application.certificate.join.Applicant;
+import dev.fleetwarden.application.certificate.join.OwnCredential;
+import dev.fleetwarden.domain.certificate.HubIdentity;
+import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.domain.fleet.MemberName;
+import dev.fleetwarden.hub.certificate.Calls;
+import dev.fleetwarden.hub.certificate.SigningRequests;
+import dev.fleetwarden.hub.certificate.Tokens;
+import dev.fleetwarden.hub.certificate.Trials;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.ClientCredential;
+import dev.fleetwarden.kubeclient.Endpoint;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.KubeconfigException;
+import dev.fleetwarden.kubeclient.KubeconfigText;
+import dev.fleetwarden.kubeclient.Kubeconfigs;
+import dev.fleetwarden.kubeclient.ObjectName;
+import dev.fleetwarden.kubeclient.UserKubeconfig;
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import okhttp3.Credentials;
+
+/**
+ * A context of the caller's kubeconfig. Of all that it holds, only the way to the server is handed
+ * on.
+ */
+public final class KubeApplicant implements Applicant, Applicant.Credentials {
+  private final MemberName name;
+  private final KubeConnection personal;
+  private final Endpoint declared;
+
+  public KubeApplicant(UserKubeconfig kubeconfig, String context, MemberName name) {
+    var endpoint = kubeconfig.declaredAccess(context).endpoint();
+    this.name = name;
+    this.declared = endpoint.through(endpoint.proxy().map(KubeApplicant::withoutPassword));
+    this.personal = KubeConnection.open(kubeconfig.access(context));
+  }
+
+  @Override
+  public ClusterId cluster() {
+    return new ClusterId(
+        Calls.of(
+                () ->
+                    personal.send(
+                        ApiRequest.get(ApiResource.NAMESPACES.object(null, "kube-system"))))
+            .at("/metadata/uid")
+            .asText());
+  }
+
+  @Override
+  public Bindings bindings() {
+    return new IdentityBindings(personal);
+  }
+
+  @Override
+  public Credentials credentials() {
+    return this;
+  }
+
+  @Override
+  public CertificateIssuer issuer() {
+    return new SigningRequests(KubeConnection.open(personal.access()));
+  }
+
+  @Override
+  public OwnCredential withCertificate(PemCredential certificate) {
+    return credential(
+        KubeconfigText.certificate(certificate.chain(), certificate.privateKey()),
+        OwnCredential.Form.CERTIFICATE);
+  }
+
+  @Override
+  public OwnCredential withToken(HubIdentity identity, Duration lifetime) {
+    var account =
+        IdentityBindings.labelled(IdentityMarks.marked(identity.account(), identity), identity);
+    IdentityMarks.put(
+        personal,
+        Tokens.ACCOUNTS,
+        HubIdentity.ACCOUNT_NAMESPACE,
+        account.put("automountServiceAccountToken", false));
+    var token =
+        Tokens.request(
+            personal, new ObjectName(HubIdentity.ACCOUNT_NAMESPACE, identity.account()), lifetime);
+    return credential(KubeconfigText.token(token), OwnCredential.Form.TOKEN);
+  }
+
+  @Override
+  public boolean works(OwnCredential credential, HubIdentity identity) {
+    try {
+      var access = Kubeconfigs.untrusted(credential.kubeconfig().getBytes(UTF_8), null);
+      var expected =
+          Kubeconfigs.untrusted(
+              KubeconfigText.create(name.value(), declared, KubeconfigText.token("-")), null);
+      var user =
+          credential.form() == OwnCredential.Form.TOKEN ? identity.accountUser() : identity.user();
+      return access.endpoint().equals(expected.endpoint())
+          && access.credentials() instanceof ClientCredential proof
+          && Trials.objection(personal.access().endpoint(), proof, user).isEmpty();
+    } catch (KubeconfigException _) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    personal.close();
+  }
+
+  private OwnCredential credential(Map<String, String> user, OwnCredential.Form form) {
+    return new OwnCredential(
+        new String(KubeconfigText.create(name.value(), declared, user), UTF_8), form);
+  }
+
+  private static URI withoutPassword(URI proxy) {
+    return proxy.getRawUserInfo() == null
+        ? proxy
+        : URI.create(proxy.toString().replace(proxy.getRawUserInfo() + "@", ""));
+  }
+}

@@ -1,0 +1,22 @@
+package dev.fleetwarden.application.certificate;
+
+import dev.fleetwarden.domain.certificate.LeaseReport;
+
+/** Hears how leases fare, for metrics. It must not block. */
+public interface RotationListener {
+  /** A lease or, for the agent, its Secret. */
+  record LeaseName(String namespace, String name) {
+    @Override
+    public String toString() {
+      return namespace + "/" + name;
+    }
+  }
+
+  default void reported(LeaseName lease, LeaseReport report) {}
+
+  default void rotated(LeaseName lease) {}
+
+  default void failed(LeaseName lease, String reason) {}
+
+  default void removed(LeaseName lease) {}
+}

@@ -1,0 +1,30 @@
+package dev.fleetwarden.application.certificate.join;
+
+import dev.fleetwarden.domain.certificate.HubGrant;
+import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.domain.fleet.Labels;
+import dev.fleetwarden.domain.fleet.MemberName;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/** One fleet's members, as the hub records them. A call that fails throws {@link CallFailed}. */
+public interface FleetRoll {
+  /** What {@code join} leaves on the hub. */
+  record Enrolment(
+      MemberName name,
+      ClusterId cluster,
+      HubGrant grant,
+      Labels labels,
+      OwnCredential credential,
+      Optional<Duration> duration) {}
+
+  /** The cluster behind each member, where it is known. */
+  Map<MemberName, ClusterId> clusters();
+
+  /** What an earlier join stored. Fails if something that it did not make has one of the names. */
+  Optional<OwnCredential> earlier(MemberName name);
+
+  /** Labels and settings from before stay. The Secret is written only for a new credential. */
+  void enrol(Enrolment enrolment, boolean isCredentialNew);
+}

@@ -1,0 +1,95 @@
+package dev.fleetwarden.bootstrap;
+
+import dev.fleetwarden.application.certificate.AgentSettings;
+import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.cli.Version;
+import dev.fleetwarden.cli.certificate.AgentOptions;
+import dev.fleetwarden.cli.run.RunningOperator;
+import dev.fleetwarden.hub.certificate.KarmadaAgent;
+import dev.fleetwarden.hub.certificate.LeaseContext;
+import dev.fleetwarden.kubeclient.ClusterAccess;
+import dev.fleetwarden.kubeclient.Events;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.ObjectName;
+import dev.fleetwarden.pki.certificate.BouncyCastlePki;
+import dev.fleetwarden.web.health.HealthServer;
+import dev.fleetwarden.web.metrics.Metrics;
+import dev.fleetwarden.web.metrics.RotationMetrics;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The life of {@code fleetwarden agent}: probes, the election, one lease. */
+public final class Agent implements RunningOperator {
+  private static final Logger LOG = LoggerFactory.getLogger(Agent.class);
+
+  private final Closer closer = new Closer();
+  private final Leadership leadership = new Leadership();
+  private final Metrics metrics = new Metrics();
+  private final BlockingQueue<RuntimeException> faults = new LinkedBlockingQueue<>();
+  private final HealthServer health;
+  private volatile BooleanSupplier ready = () -> false;
+
+  private Agent(AgentOptions options) {
+    health = new HealthServer(options.httpAddress(), () -> ready.getAsBoolean(), metrics::scrape);
+  }
+
+  public static Agent start(AgentOptions options, Terminal terminal) {
+    var settings = options.settings();
+    Logging.configure(options.log);
+    var agent = new Agent(options);
+    try {
+      agent.start(settings, options.cluster.access(terminal), options.lease());
+      return agent;
+    } catch (RuntimeException e) {
+      agent.close();
+      throw e;
+    }
+  }
+
+  public int httpPort() {
+    return health.port();
+  }
+
+  @Override
+  public void await() throws InterruptedException {
+    throw faults.take();
+  }
+
+  @Override
+  public void close() {
+    leadership.follow(() -> false);
+    closer.close();
+  }
+
+  private void start(AgentSettings settings, ClusterAccess access, Optional<ObjectName> lease) {
+    closer.add(health).start();
+    var cluster = closer.add(KubeConnection.open(access, leadership::mayWrite));
+    var context =
+        new LeaseContext(
+            new BouncyCastlePki(),
+            closer.add(new Events(cluster, AgentSettings.COMPONENT)),
+            InstantSource.system(),
+            leadership::mayWrite,
+            RotationMetrics.attach(metrics, AgentSettings.COMPONENT));
+    var rotation = closer.add(new KarmadaAgent(cluster, settings, context));
+    LOG.info(
+        "Fleetwarden {} keeps {} of {}; probes and metrics on port {}",
+        Version.current(),
+        settings.lease().secret(),
+        access.server(),
+        health.port());
+    if (lease.isEmpty()) {
+      leadership.follow(() -> true);
+      rotation.start();
+      ready = () -> true;
+      return;
+    }
+    ready =
+        closer.add(leadership.stand(access, lease.get(), rotation::start, faults::add))::isStanding;
+  }
+}
