@@ -15,7 +15,7 @@ public record FleetwardenMarks() implements Marks {
   @Override
   public boolean belongsTo(Metadata metadata, PolicyId policy) {
     var owner = metadata.annotations().get(OWNER);
-    return owner != null && owner.equals(policy.toString());
+    return owner != null && policy.isSpelled(owner);
   }
 
   @Override
@@ -31,10 +31,10 @@ public record FleetwardenMarks() implements Marks {
 
   @Override
   public Metadata stamp(Metadata metadata, PolicyId policy) {
-    return metadata
-        .withLabel(MANAGED_BY, MANAGER)
-        .withLabel(FLEET, policy.fleet().value())
-        .withAnnotation(OWNER, policy.toString());
+    var labelled = metadata.withLabel(MANAGED_BY, MANAGER).withLabel(FLEET, policy.fleet().value());
+    return belongsTo(labelled, policy)
+        ? labelled
+        : labelled.withAnnotation(OWNER, policy.toString());
   }
 
   @Override

@@ -20,6 +20,17 @@ public record PolicyId(String kind, FleetName fleet, String name) implements Com
         : Optional.empty();
   }
 
+  /** Whether {@link #toString} would give this text. It is asked of every object in every plan. */
+  boolean isSpelled(String text) {
+    int afterFleet = kind.length() + 1 + fleet.value().length();
+    return text.length() == afterFleet + 1 + name.length()
+        && text.endsWith(name)
+        && text.startsWith(kind)
+        && text.startsWith(fleet.value(), kind.length() + 1)
+        && text.charAt(kind.length()) == '/'
+        && text.charAt(afterFleet) == '/';
+  }
+
   @Override
   public int compareTo(PolicyId other) {
     return ORDER.compare(this, other);

@@ -53,9 +53,7 @@ final class RbacPlanner {
                 bind(key, grant, role);
               }
             });
-    owned(RbacKinds.BINDINGS)
-        .filter(live -> !granted.contains(live.key()))
-        .forEach(live -> revoke(live, "no longer granted"));
+    owned(RbacKinds.BINDINGS, granted).forEach(live -> revoke(live, "no longer granted"));
 
     wanted
         .defined()
@@ -65,8 +63,7 @@ final class RbacPlanner {
                 define(key, content);
               }
             });
-    owned(RbacKinds.ROLES)
-        .filter(live -> !wanted.defined().containsKey(live.key()))
+    owned(RbacKinds.ROLES, wanted.defined().keySet())
         .forEach(
             live -> {
               if (wanted.named().contains(live.key())) {
@@ -138,9 +135,10 @@ final class RbacPlanner {
     shrinking.computeIfAbsent(role, _ -> new HashSet<>()).add(binding.key());
   }
 
-  private Stream<LiveObject> owned(List<ResourceKind> kinds) {
+  private Stream<LiveObject> owned(List<ResourceKind> kinds, Set<ObjectKey> except) {
     return kinds.stream()
         .flatMap(kind -> ownership.owned(observed, kind).stream())
+        .filter(live -> !except.contains(live.key()))
         .sorted(Comparator.comparing(LiveObject::key));
   }
 }
