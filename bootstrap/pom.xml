@@ -58,6 +58,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-ocm</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.fleetwarden</groupId>
+      <artifactId>fleetwarden-sts</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.inject</groupId>
       <artifactId>guice</artifactId>
       <version>7.0.0</version>

@@ -32,6 +32,7 @@ public final class Commands {
   public static Cli cli(Terminal terminal) {
     var commands = new LinkedHashMap<String, Supplier<Object>>();
     // In the order of the help.
+    commands.put("sandbox", () -> Sandboxes.command(terminal));
     commands.put("run", () -> new RunCommand(terminal, Operator::start));
     commands.put(
         "status",

@@ -32,6 +32,9 @@ final class Wiring {
     when.accept(Controller.K0RDENT, K0rdentModule::new);
     when.accept(Controller.CAPI_DISCOVERY, CapiDiscoveryModule::new);
     options.signIn.publicUrl().ifPresent(hub -> modules.add(new SignInModule(hub, options.signIn)));
+
+    when.accept(Controller.LOCAL, LocalModule::new);
+    when.accept(Controller.ROSA, RosaModule::new);
     return modules;
   }
 }

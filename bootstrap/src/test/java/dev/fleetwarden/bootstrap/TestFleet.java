@@ -48,7 +48,7 @@ public final class TestFleet implements AutoCloseable {
 
   private TestFleet(TestCluster hub, String... flags) {
     this.hub = hub;
-    this.flags = List.of(flags);
+    this.flags = new ArrayList<>(List.of(flags));
     connection =
         KubeConnection.open(
             Kubeconfigs.untrusted(
@@ -94,6 +94,11 @@ public final class TestFleet implements AutoCloseable {
                 "--http-address=127.0.0.1:0"));
     all.addAll(flags);
     return all;
+  }
+
+  /** For the next operator to start. */
+  public void addFlag(String flag) {
+    flags.add(flag);
   }
 
   public TestFleet startOperator() {

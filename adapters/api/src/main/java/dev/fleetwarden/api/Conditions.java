@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Between a {@link Readiness} and the kstatus conditions that tell it. */
 public final class Conditions {
+  public static final Readiness PENDING =
+      new Readiness(
+          Readiness.State.RECONCILING, "Pending", "The operator has not seen this generation yet");
+
   private static final String READY = "Ready";
   private static final String RECONCILING = "Reconciling";
   private static final String STALLED = "Stalled";
@@ -71,13 +75,7 @@ public final class Conditions {
    * it.
    */
   public static Readiness current(CustomResource<?, ? extends ObservedStatus> resource) {
-    return stored(resource.getStatus())
-        .filter(_ -> isCurrent(resource))
-        .orElse(
-            new Readiness(
-                Readiness.State.RECONCILING,
-                "Pending",
-                "The operator has not seen this generation yet"));
+    return stored(resource.getStatus()).filter(_ -> isCurrent(resource)).orElse(PENDING);
   }
 
   public static boolean isCurrent(CustomResource<?, ? extends ObservedStatus> resource) {

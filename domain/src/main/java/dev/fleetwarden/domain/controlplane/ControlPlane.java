@@ -212,4 +212,9 @@ public record ControlPlane(
   private static Failure locked(String message) {
     return new Failure.Terminal(Reason.FORBIDDEN, message);
   }
+
+  public ControlPlane obstructedBy(Failure cause) {
+    return new ControlPlane(
+        id, wish, version, acknowledgesGates, adopt, knownCluster, Optional.of(cause));
+  }
 }

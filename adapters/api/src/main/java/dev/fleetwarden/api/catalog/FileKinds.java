@@ -6,6 +6,9 @@ import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
 import dev.fleetwarden.api.admission.PolicySets;
 import dev.fleetwarden.api.certificate.CertificateLeaseResource;
 import dev.fleetwarden.api.certificate.Leases;
+import dev.fleetwarden.api.controlplane.LocalControlPlane;
+import dev.fleetwarden.api.controlplane.rosa.ROSAControlPlane;
+import dev.fleetwarden.api.controlplane.rosa.RosaSpecs;
 import dev.fleetwarden.api.delivery.PolicySpec;
 import dev.fleetwarden.api.delivery.PolicyType;
 import dev.fleetwarden.api.files.FileKind;
@@ -39,6 +42,8 @@ public final class FileKinds {
           // One to a line.
           new FileKind<>(MemberCluster.class, Members::toMember),
           new FileKind<>(UserGroupResource.class, UserGroups::toGroup),
+          new FileKind<>(LocalControlPlane.class, LocalControlPlane::toBlueprint),
+          new FileKind<>(ROSAControlPlane.class, RosaSpecs::checked),
           new FileKind<>(CertificateLeaseResource.class, Leases::toLease),
           // Not among the policies: its blocks come from the hub, so it cannot be delivered without
           // one.

@@ -2,6 +2,8 @@ package dev.fleetwarden.api.catalog;
 
 import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
 import dev.fleetwarden.api.certificate.CertificateLeaseResource;
+import dev.fleetwarden.api.controlplane.LocalControlPlane;
+import dev.fleetwarden.api.controlplane.rosa.ROSAControlPlane;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.api.fleet.Summarized;
 import dev.fleetwarden.api.project.ProjectPolicyResource;
@@ -15,6 +17,8 @@ public final class Kinds {
       List.of(
           // One to a line.
           MemberCluster.class,
+          LocalControlPlane.class,
+          ROSAControlPlane.class,
           RBACCatalog.class,
           CertificateLeaseResource.class,
           AdmissionPolicySetResource.class,

@@ -79,8 +79,10 @@ public final class RunOptions {
 
   @Mixin public final SignInOptions signIn = new SignInOptions();
 
-  @Mixin public final LogOptions log = new LogOptions();
   @Mixin public final DnsOptions dns = new DnsOptions();
+  @Mixin public final ControlPlaneOptions controlPlanes = new ControlPlaneOptions();
+
+  @Mixin public final LogOptions log = new LogOptions();
 
   /** For a command that runs the operator within itself. */
   public static RunOptions parse(List<String> arguments) {

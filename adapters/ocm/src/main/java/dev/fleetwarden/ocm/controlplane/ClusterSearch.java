@@ -19,7 +19,7 @@ final class ClusterSearch {
     var found =
         search(ocm, ROSA + inAccount + called(request.clusterName())).stream()
             // With no account to go by, a namesake in any other would do; so only ours counts.
-            .filter(cluster -> !inAccount.isEmpty() || isStampedBy(plane, cluster))
+            .filter(cluster -> !inAccount.isEmpty() || isKnownTo(plane, cluster))
             .toList();
     var ours = found.stream().filter(cluster -> isStampedBy(plane, cluster)).findFirst();
     if (ours.isPresent()) {
@@ -60,5 +60,11 @@ final class ClusterSearch {
 
   private static List<JsonNode> search(OcmSession ocm, String search) {
     return ocm.list("/clusters", Map.of("search", search));
+  }
+
+  /** Another hub's control plane of the same name leaves the same stamp. */
+  private static boolean isKnownTo(ControlPlane plane, JsonNode cluster) {
+    return isStampedBy(plane, cluster)
+        && plane.knownCluster().map(Trees.text(cluster, "/id")::equals).orElse(true);
   }
 }

@@ -32,8 +32,11 @@ public record RosaBlueprint(
   private static final int MOST_TAGS = 50;
 
   public RosaBlueprint {
-    tags = Map.copyOf(tags);
+    tags = checkedTags(tags);
     logForwarders = List.copyOf(logForwarders);
+  }
+
+  public static Map<String, String> checkedTags(Map<String, String> tags) {
     var violations = new Violations();
     violations.require(tags.size() <= MOST_TAGS, "spec.additionalTags", "at most 50 tags");
     new TreeMap<>(tags)
@@ -44,6 +47,7 @@ public record RosaBlueprint(
                     "spec.additionalTags",
                     "\"" + key + "\" is not a valid AWS tag, or has no valid value"));
     violations.throwIfAny();
+    return Map.copyOf(tags);
   }
 
   /** The platform's name for the version within its channel group. */

@@ -1,0 +1,227 @@
+package dev.fleetwarden.api.controlplane.rosa;
+
+import static dev.fleetwarden.api.controlplane.rosa.RosaMapper.INSTANCE;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.domain.controlplane.Release;
+import dev.fleetwarden.domain.controlplane.rosa.LogForwarder;
+import dev.fleetwarden.domain.controlplane.rosa.Registries;
+import dev.fleetwarden.domain.controlplane.rosa.Roles;
+import dev.fleetwarden.domain.controlplane.rosa.RosaBlueprint;
+import dev.fleetwarden.domain.controlplane.rosa.SignIn;
+import dev.fleetwarden.domain.controlplane.rosa.Site;
+import dev.fleetwarden.domain.fleet.Names;
+import dev.fleetwarden.domain.fleet.Violations;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * From a ROSAControlPlane's spec to the domain. Each method may throw {@link InvalidSpecException}.
+ */
+public final class RosaSpecs {
+  private static final String ENABLED = "Enabled";
+
+  private RosaSpecs() {}
+
+  /** Checks all that can be checked without the objects that the spec refers to. */
+  public static RosaSpec checked(ROSAControlPlane resource) {
+    var spec = Api.required(resource.getSpec(), "spec");
+    var violations = new Violations();
+    violations.require(
+        Names.isDnsLabel(text(spec.rosaClusterName())),
+        "spec.rosaClusterName",
+        "must be a DNS label");
+    boolean inlineRoles =
+        spec.rolesRef() != null
+            || !Stream.of(
+                    spec.installerRoleARN(),
+                    spec.supportRoleARN(),
+                    spec.workerRoleARN(),
+                    spec.oidcID(),
+                    spec.trustPolicyExternalID())
+                .map(RosaSpecs::text)
+                .allMatch(String::isEmpty);
+    if (NameRef.nameIn(spec.rosaRoleConfigRef()).isPresent()) {
+      violations.require(
+          !inlineRoles, "spec.rosaRoleConfigRef", "set it or the roles themselves, not both");
+    } else {
+      violations.attempt("", () -> inlineRoles(spec));
+    }
+    var placed =
+        Stream.of(spec.subnets(), spec.availabilityZones())
+            .filter(list -> !INSTANCE.texts(list).isEmpty())
+            .count();
+    if (NameRef.nameIn(spec.rosaNetworkRef()).isPresent()) {
+      violations.require(
+          placed == 0, "spec.rosaNetworkRef", "set it or subnets and availabilityZones, not both");
+    } else {
+      violations.require(
+          placed == 2,
+          "spec.subnets",
+          "subnets and availabilityZones are required unless rosaNetworkRef is set");
+    }
+    violations.require(
+        hasExternalSignIn(spec) || provider(spec).isEmpty(),
+        "spec.externalAuthProviders",
+        "needs enableExternalAuthProviders");
+    violations.attempt("", () -> Release.of(text(spec.version())));
+    violations.attempt("", () -> site(spec));
+    violations.attempt("", () -> encryption(spec));
+    violations.attempt("", () -> workers(spec));
+    violations.attempt("", () -> registries(spec));
+    violations.attempt("", () -> autoNode(spec));
+    violations.attempt(
+        "", () -> RosaBlueprint.checkedTags(requireNonNullElse(spec.additionalTags(), Map.of())));
+    violations.throwIfAny();
+    return spec;
+  }
+
+  public static RosaBlueprint toBlueprint(RosaSpec spec, Roles roles, Site site) {
+    return new RosaBlueprint(
+        text(spec.domainPrefix()),
+        Release.of(text(spec.version())),
+        new RosaBlueprint.Channel(text(spec.channel()), text(spec.channelGroup())),
+        site,
+        roles,
+        encryption(spec),
+        workers(spec),
+        requireNonNullElse(spec.additionalTags(), Map.of()),
+        text(spec.billingAccount()),
+        text(spec.provisionShardID()),
+        text(spec.auditLogRoleARN()),
+        registries(spec),
+        autoNode(spec),
+        forwarders(spec));
+  }
+
+  public static Roles inlineRoles(RosaSpec spec) {
+    return new Roles(
+        text(spec.installerRoleARN()),
+        text(spec.supportRoleARN()),
+        text(spec.workerRoleARN()),
+        operators(spec.rolesRef()),
+        text(spec.oidcID()),
+        text(spec.trustPolicyExternalID()));
+  }
+
+  public static Roles.Operators operators(RosaSpec.@Nullable OperatorRoles roles) {
+    return roles == null ? Roles.Operators.UNSET : INSTANCE.toOperators(roles);
+  }
+
+  public static Site site(RosaSpec spec) {
+    return new Site(
+        text(spec.region()),
+        INSTANCE.texts(spec.subnets()),
+        INSTANCE.texts(spec.availabilityZones()),
+        "Private".equals(spec.endpointAccess()),
+        Optional.ofNullable(spec.network()).map(INSTANCE::toNetwork).orElse(Site.Network.UNSET));
+  }
+
+  public static boolean hasExternalSignIn(RosaSpec spec) {
+    return Boolean.TRUE.equals(spec.enableExternalAuthProviders());
+  }
+
+  public static Optional<AuthProviderSpec> provider(RosaSpec spec) {
+    return each(spec.externalAuthProviders()).findFirst();
+  }
+
+  /** The two functions read a ConfigMap's certificates and a Secret's client secret, by name. */
+  public static SignIn.Provider toProvider(
+      AuthProviderSpec provider,
+      UnaryOperator<String> authority,
+      UnaryOperator<String> clientSecret) {
+    var issuer = Api.required(provider.issuer(), "issuer");
+    var mappings = Optional.ofNullable(provider.claimMappings());
+    return new SignIn.Provider(
+        text(provider.name()),
+        text(issuer.issuerURL()),
+        INSTANCE.texts(issuer.audiences()),
+        NameRef.nameIn(issuer.issuerCertificateAuthority()).map(authority).orElse(""),
+        each(provider.oidcClients())
+            .map(
+                client ->
+                    new SignIn.Client(
+                        text(client.clientID()),
+                        NameRef.nameIn(client.clientSecret()).map(clientSecret).orElse(""),
+                        text(client.componentName()),
+                        text(client.componentNamespace()),
+                        INSTANCE.texts(client.extraScopes())))
+            .toList(),
+        mappings.map(AuthProviderSpec.Mappings::username).map(INSTANCE::toClaim),
+        mappings.map(AuthProviderSpec.Mappings::groups).map(INSTANCE::toClaim),
+        each(provider.claimValidationRules())
+            .map(rule -> INSTANCE.toRule(Api.required(rule.requiredClaim(), "requiredClaim")))
+            .toList());
+  }
+
+  private static RosaBlueprint.Encryption encryption(RosaSpec spec) {
+    return new RosaBlueprint.Encryption(
+        ENABLED.equals(spec.fips()), text(spec.etcdEncryptionKMSARN()));
+  }
+
+  private static RosaBlueprint.Workers workers(RosaSpec spec) {
+    return INSTANCE.toWorkers(
+        requireNonNullElse(
+            spec.defaultMachinePoolSpec(), new RosaSpec.MachinePool(null, null, null)));
+  }
+
+  private static RosaBlueprint.AutoNode autoNode(RosaSpec spec) {
+    var given = requireNonNullElse(spec.autoNode(), new RosaSpec.AutoNode(null, null));
+    return new RosaBlueprint.AutoNode(ENABLED.equals(given.mode()), text(given.roleARN()));
+  }
+
+  private static Registries registries(RosaSpec spec) {
+    var given =
+        requireNonNullElse(spec.clusterRegistryConfig(), new RegistrySpec(null, null, null));
+    var sources =
+        requireNonNullElse(given.registrySources(), new RegistrySpec.Sources(null, null, null));
+    return new Registries(
+        requireNonNullElse(given.additionalTrustedCAs(), Map.of()),
+        each(given.allowedRegistriesForImport())
+            .map(INSTANCE::toImport)
+            .collect(Collectors.toSet()),
+        set(sources.allowedRegistries()),
+        set(sources.blockedRegistries()),
+        set(sources.insecureRegistries()));
+  }
+
+  private static List<LogForwarder> forwarders(RosaSpec spec) {
+    return Stream.concat(
+            Stream.ofNullable(spec.s3LogForwarder())
+                .map(
+                    to ->
+                        new LogForwarder(
+                            new LogForwarder.Bucket(
+                                text(to.s3ConfigBucketName()), text(to.s3ConfigBucketPrefix())),
+                            set(to.applications()),
+                            set(to.groupLogIDs()))),
+            Stream.ofNullable(spec.cloudWatchlogForwarder())
+                .map(
+                    to ->
+                        new LogForwarder(
+                            new LogForwarder.LogGroup(
+                                text(to.cloudWatchLogRoleArn()), text(to.cloudWatchLogGroupName())),
+                            set(to.applications()),
+                            set(to.groupLogIDs()))))
+        .toList();
+  }
+
+  private static String text(@Nullable String given) {
+    return INSTANCE.text(given);
+  }
+
+  private static Set<String> set(@Nullable List<String> given) {
+    return Set.copyOf(INSTANCE.texts(given));
+  }
+
+  private static <T> Stream<T> each(@Nullable List<T> given) {
+    return given == null ? Stream.empty() : given.stream();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.fleetwarden.capi.controlplane;
+
+import dev.fleetwarden.api.controlplane.rosa.ROSACluster;
+import dev.fleetwarden.api.controlplane.rosa.ROSAControlPlane;
+import dev.fleetwarden.api.controlplane.rosa.RosaSpec;
+import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.application.runtime.WorkQueue;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Mirrors;
+import dev.fleetwarden.kubeclient.ObjectName;
+import dev.fleetwarden.kubeclient.Readers;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Tells Cluster API that a ROSACluster is ready, since OCM makes the infrastructure, and where its
+ * API is.
+ */
+public final class RosaClusters implements Service {
+  private static final ApiResource CLUSTERS = ApiResource.of(ROSACluster.class);
+
+  private final Mirrors mirrors;
+  private final RosaSettings settings;
+  private final WorkQueue<ObjectName> queue = new WorkQueue<>("rosa-cluster", this::reconcile);
+  private final Readers<ObjectName> readers = new Readers<>(queue::add);
+
+  public RosaClusters(Mirrors mirrors, RosaSettings settings) {
+    this.mirrors = mirrors;
+    this.settings = settings;
+  }
+
+  @Override
+  public void start() {
+    mirrors.of(ROSACluster.class).onKey(queue::add);
+  }
+
+  @Override
+  public void close() {
+    queue.close();
+  }
+
+  private Next reconcile(ObjectName name) {
+    var around = new Surroundings(mirrors, readers, name);
+    return mirrors
+        .of(ROSACluster.class)
+        .get(name)
+        .filter(resource -> settings.admits(resource) && !resource.isMarkedForDeletion())
+        .map(resource -> HubRetries.guard(resource, () -> pass(resource, around)))
+        .orElse(Next.REST);
+  }
+
+  private Next pass(ROSACluster resource, Surroundings around) {
+    var owner = around.owner(resource);
+    if (owner.isEmpty() || OwningCluster.pauses(owner, resource)) {
+      return Next.REST;
+    }
+    if (resource.getStatus() == null || !Boolean.TRUE.equals(resource.getStatus().ready())) {
+      patch(
+          CLUSTERS.pathOf(resource, "status"),
+          Map.of("status", new ROSACluster.Status(true, new ROSACluster.Initialization(true))));
+    }
+    var stated =
+        Optional.ofNullable(resource.getSpec()).map(ROSACluster.Spec::controlPlaneEndpoint);
+    owner
+        .flatMap(OwningCluster::controlPlane)
+        .flatMap(around::controlPlane)
+        .map(ROSAControlPlane::getSpec)
+        .map(RosaSpec::controlPlaneEndpoint)
+        .filter(endpoint -> endpoint.url().isPresent() && !stated.equals(Optional.of(endpoint)))
+        .ifPresent(
+            endpoint ->
+                patch(CLUSTERS.pathOf(resource), Map.of("spec", new ROSACluster.Spec(endpoint))));
+    return Next.REST;
+  }
+
+  private void patch(List<String> path, Object patch) {
+    mirrors
+        .of(ROSACluster.class)
+        .wrote(mirrors.connection().send(ApiRequest.mergePatch(path, patch), ROSACluster.class));
+  }
+}

@@ -1,0 +1,119 @@
+package dev.fleetwarden.kubeclient;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers which mirrored objects each key's last pass read, and wakes the key when one of them
+ * changes, appears or goes.
+ */
+public final class Readers<K> {
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final Duration GLANCE = Duration.ofMillis(50);
+
+  private final Consumer<K> wake;
+  private final Set<Mirror<?>> heard = ConcurrentHashMap.newKeySet();
+  private final Map<Read, Set<K>> readersOf = new HashMap<>();
+  private final Map<K, Set<Read>> readsOf = new HashMap<>();
+
+  private record Read(Mirror<?> mirror, ObjectName name, boolean withStatus) {}
+
+  public Readers(Consumer<K> wake) {
+    this.wake = wake;
+  }
+
+  /** Whether more changed than the status or the finalizers, which are a controller's own. */
+  public static boolean isEdit(@Nullable HasMetadata before, @Nullable HasMetadata after) {
+    return before == null || after == null || !intent(before).equals(intent(after));
+  }
+
+  /**
+   * Reads from a mirror that has listed. A kind that is not served has no objects; any other fault
+   * is thrown.
+   */
+  public static <T extends HasMetadata> Optional<T> listed(Mirror<T> mirror, ObjectName name) {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
+    while (!mirror.isSynced()) {
+      var fault = mirror.fault();
+      if (fault.isPresent() && fault.get().getCode() == 404) {
+        return Optional.empty();
+      }
+      if (fault.isPresent()
+          || System.nanoTime() - deadline > 0
+          || Thread.currentThread().isInterrupted()) {
+        throw fault.orElseGet(() -> new KubernetesClientException("The hub has not answered yet"));
+      }
+      mirror.awaitSynced(GLANCE);
+    }
+    return mirror.get(name);
+  }
+
+  /** A change of the object's status alone does not wake the reader. */
+  public <T extends HasMetadata> Optional<T> read(K reader, Mirror<T> mirror, ObjectName name) {
+    note(reader, new Read(mirror, name, false));
+    return listed(mirror, name);
+  }
+
+  public <T extends HasMetadata> Optional<T> readWithStatus(
+      K reader, Mirror<T> mirror, ObjectName name) {
+    note(reader, new Read(mirror, name, true));
+    return listed(mirror, name);
+  }
+
+  /** Call it as a pass begins. */
+  public synchronized void forget(K reader) {
+    for (var read : requireNonNullElse(readsOf.remove(reader), Set.<Read>of())) {
+      readersOf.computeIfPresent(
+          read, (_, readers) -> readers.remove(reader) && readers.isEmpty() ? null : readers);
+    }
+  }
+
+  private void note(K reader, Read read) {
+    if (heard.add(read.mirror())) {
+      read.mirror().onChange((before, after) -> changed(read.mirror(), before, after));
+    }
+    synchronized (this) {
+      readersOf.computeIfAbsent(read, _ -> new HashSet<>()).add(reader);
+      readsOf.computeIfAbsent(reader, _ -> new HashSet<>()).add(read);
+    }
+  }
+
+  private void changed(
+      Mirror<?> mirror, @Nullable HasMetadata before, @Nullable HasMetadata after) {
+    var name = ObjectName.of(after != null ? after : requireNonNull(before));
+    readers(new Read(mirror, name, true)).forEach(wake);
+    if (isEdit(before, after)) {
+      readers(new Read(mirror, name, false)).forEach(wake);
+    }
+  }
+
+  private synchronized List<K> readers(Read read) {
+    return List.copyOf(readersOf.getOrDefault(read, Set.of()));
+  }
+
+  private static List<?> intent(HasMetadata object) {
+    var metadata = object.getMetadata();
+    return Arrays.asList(
+        metadata.getUid(),
+        // A Secret or a ConfigMap has no generation.
+        metadata.getGeneration() == null ? metadata.getResourceVersion() : metadata.getGeneration(),
+        metadata.getLabels(),
+        metadata.getAnnotations(),
+        metadata.getOwnerReferences(),
+        metadata.getDeletionTimestamp());
+  }
+}

@@ -1,0 +1,79 @@
+package dev.fleetwarden.bootstrap;
+
+import dev.fleetwarden.application.controlplane.ClusterAuthority;
+import dev.fleetwarden.local.controlplane.ClusterOptions;
+import dev.fleetwarden.local.controlplane.LocalCluster;
+import dev.fleetwarden.local.controlplane.PrivateFiles;
+import dev.fleetwarden.ocm.simulator.ClusterHost;
+import dev.fleetwarden.pki.controlplane.SelfSignedAuthority;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.eclipse.jetty.server.Server;
+
+/** Puts a local API server behind each of the OCM simulator's clusters. */
+public final class LocalClusterHost implements ClusterHost, AutoCloseable {
+  private final Path directory;
+  // The simulator has one clusterCA for them all.
+  private final ClusterAuthority authority = new SelfSignedAuthority("simulated-rosa");
+  private final Closer clusters = new Closer();
+
+  public LocalClusterHost(Path directory) {
+    this.directory = directory;
+  }
+
+  @Override
+  public String authority() {
+    return authority.root().certificatePem();
+  }
+
+  @Override
+  public Server start(String name) {
+    var cluster = clusters.add(new LocalCluster(name, directory, _ -> authority));
+    var token = UUID.randomUUID().toString();
+    var tokens =
+        PrivateFiles.write(
+            cluster.directory().resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
+    cluster.start(
+        ClusterOptions.bare()
+            .withControllerManager()
+            .withFeatureGates(Map.of("MutatingAdmissionPolicy", true))
+            .withApiServerFlags(List.of("--token-auth-file=" + tokens)));
+    return new Running(cluster, token);
+  }
+
+  /** Also ends those that are still starting. */
+  @Override
+  public void close() {
+    clusters.close();
+  }
+
+  private record Running(LocalCluster cluster, String token) implements Server {
+    @Override
+    public URI address() {
+      return cluster.server();
+    }
+
+    @Override
+    public String adminToken(Duration lifetime) {
+      return token;
+    }
+
+    @Override
+    public String adminKubeconfig(String user, Instant until) {
+      return cluster.kubeconfig(
+          cluster
+              .authority()
+              .client(user, List.of("system:masters"), Instant.now().minusSeconds(60), until));
+    }
+
+    @Override
+    public void close() {
+      cluster.close();
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.fleetwarden.bootstrap;
+
+import com.google.inject.AbstractModule;
+import com.google.inject.Provides;
+import com.google.inject.multibindings.Multibinder;
+import com.google.inject.multibindings.ProvidesIntoSet;
+import dev.fleetwarden.api.controlplane.rosa.AWSClusterControllerIdentity;
+import dev.fleetwarden.api.controlplane.rosa.AWSClusterRoleIdentity;
+import dev.fleetwarden.api.controlplane.rosa.AWSClusterStaticIdentity;
+import dev.fleetwarden.api.controlplane.rosa.ROSACluster;
+import dev.fleetwarden.api.controlplane.rosa.ROSAControlPlane;
+import dev.fleetwarden.application.controlplane.TendControlPlane;
+import dev.fleetwarden.application.controlplane.rosa.IdentifyCreator;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.capi.controlplane.RosaClusters;
+import dev.fleetwarden.capi.controlplane.RosaControlPlanes;
+import dev.fleetwarden.capi.controlplane.RosaSettings;
+import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.cli.run.RunOptions;
+import dev.fleetwarden.hub.controlplane.HubEnrolments;
+import dev.fleetwarden.kubeclient.Events;
+import dev.fleetwarden.kubeclient.Mirrors;
+import dev.fleetwarden.ocm.controlplane.OcmProvider;
+import dev.fleetwarden.ocm.controlplane.OcmTiming;
+import dev.fleetwarden.sts.controlplane.StsCallers;
+import java.time.InstantSource;
+import java.util.stream.Stream;
+
+/** The controller {@code rosa}. */
+final class RosaModule extends AbstractModule {
+  @Override
+  protected void configure() {
+    var kinds = Multibinder.newSetBinder(binder(), RequiredKind.class);
+    Stream.of(
+            ROSAControlPlane.class,
+            ROSACluster.class,
+            AWSClusterControllerIdentity.class,
+            AWSClusterStaticIdentity.class,
+            AWSClusterRoleIdentity.class)
+        .forEach(type -> kinds.addBinding().toInstance(new RequiredKind(type)));
+  }
+
+  @Provides
+  RosaSettings settings(RunOptions options, Terminal terminal) {
+    var given = options.controlPlanes;
+    return new RosaSettings(
+        given.pollInterval(),
+        options.systemNamespace(),
+        given.sharedWith(),
+        given.watchFilter(),
+        name -> terminal.environment().getOrDefault(name, ""));
+  }
+
+  @ProvidesIntoSet
+  @Leading
+  Service controlPlanes(
+      RunOptions options,
+      RosaSettings settings,
+      Mirrors mirrors,
+      Events events,
+      InstantSource clock,
+      Closer closer) {
+    var provider =
+        closer.add(new OcmProvider(OcmTiming.forPollInterval(settings.pollInterval()), clock));
+    return new RosaControlPlanes(
+        new RosaControlPlanes.Parts(
+            mirrors,
+            events,
+            new TendControlPlane<>(provider, new HubEnrolments(mirrors), clock),
+            new IdentifyCreator(new StsCallers(options.controlPlanes.stsEndpoint()), clock),
+            settings,
+            clock));
+  }
+
+  @ProvidesIntoSet
+  @Leading
+  Service clusters(Mirrors mirrors, RosaSettings settings) {
+    return new RosaClusters(mirrors, settings);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.fleetwarden.bootstrap;
+
+import dev.fleetwarden.api.catalog.Kinds;
+import dev.fleetwarden.application.controlplane.SandboxHost;
+import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.cli.sandbox.SandboxCommand;
+import dev.fleetwarden.cli.sandbox.SandboxFeature;
+import dev.fleetwarden.cli.sandbox.SandboxParts;
+import dev.fleetwarden.hub.fleet.MirroredFleetView;
+import dev.fleetwarden.local.controlplane.SandboxFolder;
+import dev.fleetwarden.pki.controlplane.SelfSignedAuthority;
+import java.util.List;
+import java.util.function.Function;
+
+/** Puts the {@code sandbox} command together. */
+final class Sandboxes {
+  private Sandboxes() {}
+
+  static SandboxCommand command(Terminal terminal) {
+    // One to a line.
+    List<Function<SandboxHost, SandboxFeature>> features = List.of();
+    return new SandboxCommand(
+        terminal,
+        new SandboxParts(
+            directory -> new SandboxFolder(directory, SelfSignedAuthority::new),
+            Operator::start,
+            mirrors -> new MirroredFleetView(mirrors, Kinds.SUMMARIZED),
+            features,
+            SimulatedRosa::new));
+  }
+}

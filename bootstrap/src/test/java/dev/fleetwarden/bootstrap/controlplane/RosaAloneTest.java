@@ -1,0 +1,342 @@
+package dev.fleetwarden.bootstrap.controlplane;
+
+import static dev.fleetwarden.bootstrap.TestFleet.eventually;
+import static dev.fleetwarden.bootstrap.controlplane.RosaFleet.PLANE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fleetwarden.api.controlplane.rosa.ClusterApi;
+import dev.fleetwarden.api.controlplane.rosa.ROSAControlPlane;
+import dev.fleetwarden.domain.controlplane.ControlPlane;
+import dev.fleetwarden.ocm.simulator.Answer;
+import dev.fleetwarden.ocm.simulator.Call;
+import dev.fleetwarden.ocm.simulator.ClusterHost;
+import dev.fleetwarden.ocm.simulator.Fault;
+import dev.fleetwarden.testkit.TestCluster;
+import dev.fleetwarden.testkit.TestClusters;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** On a hub with no Cluster API, under the CRDs that the build generates. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class RosaAloneTest {
+  private static final String NAME = "prod";
+
+  private static TestCluster hub;
+  private static ClusterHost host;
+  private RosaFleet rosa;
+
+  @BeforeAll
+  static void startHub() {
+    var starting = TestClusters.builder("rosa-hub").startAsync();
+    host = RosaFleet.behind(TestClusters.member(2));
+    hub = starting.join();
+  }
+
+  @AfterAll
+  static void stopHub() {
+    if (hub != null) {
+      hub.close();
+    }
+  }
+
+  @AfterEach
+  void stop() {
+    if (rosa != null) {
+      rosa.close();
+    }
+  }
+
+  private void start(String... flags) {
+    rosa = new RosaFleet(hub, host, flags);
+    rosa.start();
+  }
+
+  @Test
+  void aReadyClusterCausesNoWriteAndNoSignInEvenAfterARestart() {
+    start("--controllers=rosa", "--ocm-poll-interval=30ms");
+    rosa.create(NAME, "{}");
+    rosa.awaitRunning(NAME);
+    rosa.awaitSearches(2);
+    assertThat(rosa.get("MemberCluster", NAME).at("/metadata/labels/env").asText())
+        .isEqualTo("prod");
+    assertThat(rosa.fleet.cli("status").out())
+        .containsPattern("ROSAControlPlane/prod +Running +4.20.1");
+
+    var mark = hub.audit().mark();
+    rosa.calls.clear();
+    rosa.awaitSearches(3);
+    assertThat(rosa.calls)
+        .allMatch(
+            call -> call.toString().matches("GET /clusters(/\\w+/control_plane/log_forwarders)?"));
+    rosa.fleet.restartOperator();
+    rosa.awaitSearches(2);
+
+    assertThat(rosa.calls).noneMatch(Call::isWrite);
+    assertThat(rosa.count(".*/oauth/authorize")).isZero();
+    assertThat(rosa.hubWritesSince(mark)).isEmpty();
+  }
+
+  @Test
+  void theMemberFollowsItsLabelsAndWhatIsDeletedComesBack() {
+    start();
+    rosa.create(NAME, "{}");
+    rosa.awaitRunning(NAME);
+    rosa.patch("MemberCluster", NAME, "{metadata: {labels: {mine: kept}}, spec: {gateway: true}}");
+
+    rosa.patch(PLANE, NAME, "metadata: {labels: {env: null, ring: late}}");
+    eventually(
+        () ->
+            assertThat(rosa.get("MemberCluster", NAME).at("/metadata/labels").toString())
+                .isEqualTo("{\"mine\":\"kept\",\"ring\":\"late\"}"));
+    assertThat(rosa.get("MemberCluster", NAME).at("/spec/gateway").asBoolean()).isTrue();
+
+    rosa.delete("MemberCluster", NAME);
+    rosa.delete("Secret", "prod-kubeconfig");
+    rosa.fleet.awaitReason("MemberCluster", NAME, "Connected");
+  }
+
+  @Test
+  void somebodyElsesSecretIsNeitherWrittenNorDeleted() {
+    start();
+    rosa.secret(rosa.fleet.name(), "prod-kubeconfig", Map.of("value", "mine"));
+    var mine = rosa.get("Secret", "prod-kubeconfig");
+    rosa.create(NAME, "{}");
+    rosa.inTime(
+        () ->
+            assertThat(rosa.condition(NAME, "Ready"))
+                .contains("False", "Secret prod-kubeconfig exists"));
+
+    rosa.delete(PLANE, NAME);
+    rosa.awaitGone(PLANE, NAME);
+    assertThat(rosa.get("Secret", "prod-kubeconfig")).isEqualTo(mine);
+  }
+
+  @Test
+  void aLostReplyOrAKillRightAfterTheCreateCallMakesOneCluster() {
+    start();
+    rosa.ocm.script("POST /clusters", 1, new Fault.LoseReply());
+    rosa.create("lost", "{}");
+    rosa.awaitRunning("lost");
+
+    rosa.ocm.script("POST /clusters", 1, new Fault.Stall(Duration.ofMinutes(1)));
+    rosa.create("killed", "{}");
+    eventually(() -> assertThat(rosa.ocm.estate().names()).contains("killed"));
+    rosa.fleet.stopOperator();
+    assertThat(rosa.get(PLANE, "killed").path("status").has("id")).isFalse();
+    rosa.fleet.startOperator();
+    rosa.awaitRunning("killed");
+
+    assertThat(rosa.count("POST /clusters")).isEqualTo(2);
+  }
+
+  @Test
+  void aFailingSearchKeepsTheFinalizerBacksOffAndIsReportedOnce() {
+    start("--controllers=rosa");
+    rosa.create(NAME, "{}");
+    rosa.awaitRunning(NAME);
+    var times = new CopyOnWriteArrayList<Long>();
+    rosa.ocm.script(
+        "GET /clusters", Integer.MAX_VALUE, new Fault.Reply(Answer.error(404, "Not found")));
+    rosa.delete(PLANE, NAME);
+    rosa.awaitCondition(NAME, "ROSAControlPlaneReady", "DeletionFailed", "404");
+
+    var mark = hub.audit().mark();
+    rosa.ocm.observe((_, _) -> times.add(System.nanoTime()));
+    eventually(() -> assertThat(times).hasSizeGreaterThanOrEqualTo(4));
+    // A busy machine can only lengthen a wait, and with no back-off this one would be 100 ms.
+    assertThat(Duration.ofNanos(times.get(3) - times.get(2))).isGreaterThan(Duration.ofMillis(250));
+    assertThat(rosa.hubWritesSince(mark)).isEmpty();
+    assertThat(rosa.count("DELETE .*")).isZero();
+
+    rosa.ocm.heal();
+    rosa.awaitGone(PLANE, NAME);
+    assertThat(rosa.ocm.estate().names()).isEmpty();
+  }
+
+  @Test
+  void aFixedFieldsEditAVanishedClusterAndDeletionProtectionAreReported() {
+    start();
+    rosa.create(NAME, "{}");
+    rosa.create(
+        "guarded", "metadata: {annotations: {fleetwarden.dev/deletion-protection: 'true'}}");
+    rosa.awaitRunning(NAME);
+    rosa.awaitRunning("guarded");
+
+    rosa.patch(PLANE, NAME, "spec: {region: us-east-1}");
+    rosa.awaitCondition(NAME, "ROSAControlPlaneValid", "False InvalidConfiguration", "spec.region");
+    rosa.ocm.estate().vanish(NAME);
+    rosa.awaitCondition(NAME, "Stalled", "Vanished");
+    assertThat(rosa.get(PLANE, NAME).at("/status/ready").asBoolean()).isFalse();
+
+    rosa.delete(PLANE, "guarded");
+    rosa.awaitCondition("guarded", "Ready", "DeletionProtected");
+    rosa.awaitSearches(2);
+    assertThat(rosa.ocm.estate().names()).containsExactly("guarded");
+    assertThat(rosa.count("DELETE .*")).isZero();
+    rosa.annotate("guarded", ControlPlane.DELETION_PROTECTION, null);
+    rosa.awaitGone(PLANE, "guarded");
+    assertThat(rosa.ocm.estate().names()).isEmpty();
+  }
+
+  @Test
+  void theOperatorsCredentialsServeOnlyASharedNamespaceThatNamesNoSecret() {
+    rosa = new RosaFleet(hub, host);
+    rosa.start().secret(RosaFleet.SYSTEM, "rosa-creds-secret", rosa.ocm.credentials());
+    rosa.create("borrower", "spec: {credentialsSecretRef: null}");
+    rosa.awaitCondition("borrower", "Ready", "--ocm-shared-namespaces");
+
+    rosa.secret(
+        rosa.fleet.name(), "address-only", Map.of("ocmApiUrl", rosa.ocm.address().toString()));
+    rosa.create("incomplete", "spec: {credentialsSecretRef: {name: address-only}}");
+    rosa.fleet.stopOperator();
+    rosa.lendOperatorsCredentials().fleet.startOperator();
+
+    rosa.awaitCondition("incomplete", "Ready", "The Secret address-only", "needs ocmClientID");
+    rosa.awaitRunning("borrower");
+    assertThat(rosa.calls).noneMatch(call -> call.query().toString().contains("incomplete"));
+  }
+
+  @Test
+  void anIdentityThatIsNotLentOrCyclesCreatesNothingUntilItIsPutRight() {
+    start();
+    var role = rosa.fleet.name() + "-role";
+    rosa.apply(
+        "{kind: AWSClusterRoleIdentity, metadata: {name: %1$s}, spec: {roleARN: r, allowedNamespaces: {}, sourceIdentityRef: {kind: AWSClusterRoleIdentity, name: %1$s}}}"
+            .formatted(role));
+    rosa.create(
+        "cycle", "spec: {identityRef: {kind: AWSClusterRoleIdentity, name: %s}}".formatted(role));
+    rosa.awaitCondition(
+        "cycle", "PrincipalCredentialRetrieved", "False CredentialProviderBuildFailed", "cycle");
+
+    rosa.patch(
+        "AWSClusterStaticIdentity",
+        rosa.fleet.name(),
+        "spec: {allowedNamespaces: {list: [], selector: {matchLabels: {aws: allowed}}}}");
+    rosa.patch(
+        "AWSClusterRoleIdentity",
+        role,
+        "spec: {sourceIdentityRef: {kind: AWSClusterStaticIdentity, name: %s}}"
+            .formatted(rosa.fleet.name()));
+    rosa.awaitCondition("cycle", "PrincipalUsageAllowed", "False SourcePrincipalUsageUnauthorized");
+    rosa.delete(PLANE, "cycle");
+    rosa.awaitGone(PLANE, "cycle");
+    rosa.create(NAME, "{}");
+    rosa.awaitCondition(NAME, "PrincipalUsageAllowed", "False PrincipalUsageUnauthorized");
+    assertThat(rosa.ocm.estate().names()).isEmpty();
+
+    hub.kubectl("label", "namespace", rosa.fleet.name(), "aws=allowed").orThrow();
+    rosa.awaitRunning(NAME);
+    assertThat(
+            hub.kubectl(
+                    "-n",
+                    RosaFleet.SYSTEM,
+                    "get",
+                    "secret",
+                    rosa.fleet.name(),
+                    "-o",
+                    "jsonpath={.metadata.ownerReferences[*].kind}")
+                .orThrow())
+        .isEqualTo("AWSClusterStaticIdentity");
+  }
+
+  @Test
+  void anOutsideIssuerIsSentOnceAndAgainWhenItsSecretRotates() {
+    start();
+    rosa.create(
+        NAME,
+        """
+        spec:
+          enableExternalAuthProviders: true
+          externalAuthProviders:
+          - name: corp
+            issuer: {issuerURL: "https://sso.example.com", audiences: [console], issuerCertificateAuthority: {name: corp}}
+            oidcClients: [{clientID: console, clientSecret: {name: corp}, componentName: console, componentNamespace: openshift-console}]
+            claimMappings: {username: {claim: email, prefixPolicy: NoPrefix}, groups: {claim: groups}}
+            claimValidationRules: [{requiredClaim: {claim: tenant, requiredValue: shop}}]
+        """);
+    rosa.apply("{kind: ConfigMap, metadata: {name: corp}, data: {ca-bundle.crt: pem}}");
+    rosa.awaitCondition(NAME, "ExternalAuthConfigured", "False", "the Secret corp");
+    rosa.secret(rosa.fleet.name(), "corp", Map.of("clientSecret", "first-secret"));
+    rosa.awaitRunning(NAME);
+    rosa.awaitCondition(NAME, "ExternalAuthConfigured", "True");
+    rosa.awaitSearches(2);
+
+    assertThat(rosa.count("(POST|PATCH) .*external_auths.*")).isOne();
+    assertThat(rosa.get("Secret", "prod-bootstrap-kubeconfig").path("data"))
+        .isNotEmpty()
+        .isEqualTo(rosa.get("Secret", "prod-kubeconfig").path("data"));
+    var plane = rosa.get(PLANE, NAME);
+    assertThat(
+            plane.at("/metadata/annotations").path(ROSAControlPlane.LAST_APPLIED_PROVIDER).asText())
+        .contains("sso.example.com");
+    assertThat(plane.toString())
+        .contains(ROSAControlPlane.CREDENTIAL_EXPIRY)
+        .doesNotContain("first-secret");
+
+    rosa.secret(rosa.fleet.name(), "corp", Map.of("clientSecret", "second-secret"));
+    eventually(
+        () ->
+            assertThat(
+                    rosa.ocm.estate().items(NAME, "external_auth_config/external_auths").toString())
+                .contains("second-secret", "\"ca\":\"pem\"", "tenant"));
+  }
+
+  @Test
+  void aPausedOrFilteredOutControlPlaneIsLeftAlone() {
+    start("--watch-filter=ours");
+    rosa.create("theirs", "{}");
+    rosa.create(
+        "paused",
+        "metadata: {labels: {cluster.x-k8s.io/watch-filter: ours}, annotations: {cluster.x-k8s.io/paused: ''}}");
+    rosa.awaitCondition("paused", "Paused", "True");
+    assertThat(rosa.calls).isEmpty();
+
+    rosa.annotate("paused", ClusterApi.PAUSED, null);
+    rosa.awaitRunning("paused");
+    assertThat(rosa.ocm.estate().names()).containsExactly("paused");
+    assertThat(rosa.get(PLANE, "theirs").has("status")).isFalse();
+    rosa.delete(PLANE, "theirs");
+  }
+
+  @Test
+  void anInvalidSpecNamesEachField() {
+    start();
+    rosa.create(
+        NAME,
+        "spec: {version: latest, fips: Enabled, rosaRoleConfigRef: {name: roles}, network: {podCIDR: wide}}");
+    rosa.awaitCondition(
+        NAME,
+        "ROSAControlPlaneValid",
+        "False InvalidConfiguration",
+        "spec.version",
+        "spec.etcdEncryptionKMSARN",
+        "spec.rosaRoleConfigRef",
+        "spec.network.podCIDR");
+    assertThat(rosa.calls).noneMatch(Call::isWrite);
+    assertThatThrownBy(() -> rosa.patch(PLANE, NAME, "spec: {rosaClusterName: other}"))
+        .hasMessageContaining("cannot be changed");
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void deletingTheCrdDestroysNoCluster() {
+    start();
+    rosa.create(NAME, "{}");
+    rosa.awaitRunning(NAME);
+
+    hub.kubectl("delete", "crd", "rosacontrolplanes.controlplane.cluster.x-k8s.io", "--wait=false")
+        .orThrow();
+
+    rosa.awaitGone(PLANE, NAME);
+    assertThat(rosa.count("DELETE .*")).isZero();
+  }
+}

@@ -1,0 +1,326 @@
+package dev.fleetwarden.bootstrap.controlplane;
+
+import static dev.fleetwarden.bootstrap.TestFleet.eventually;
+import static dev.fleetwarden.bootstrap.controlplane.RosaFleet.PLANE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetwarden.api.controlplane.rosa.ROSAControlPlane;
+import dev.fleetwarden.ocm.simulator.ClusterHost;
+import dev.fleetwarden.ocm.simulator.OcmSimulator;
+import dev.fleetwarden.testkit.SharedData;
+import dev.fleetwarden.testkit.TestCluster;
+import dev.fleetwarden.testkit.TestClusters;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/**
+ * Under the upstream CRDs. Cluster API's core does not run, so the tests set owners as it would.
+ */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class RosaUnderClusterApiTest {
+  private static final String CRD = "crd/rosacontrolplanes.controlplane.cluster.x-k8s.io";
+  private static final String NAME = "prod-control-plane";
+  private static final Map<String, String> VARIABLES =
+      Map.ofEntries(
+          Map.entry("CLUSTER_NAME", "prod"),
+          Map.entry("OPENSHIFT_VERSION", "4.20.1"),
+          Map.entry("AWS_REGION", "eu-west-1"),
+          Map.entry("AWS_ACCOUNT_ID", OcmSimulator.ACCOUNT),
+          Map.entry("OPERATOR_ROLES_PREFIX", "ops"),
+          Map.entry("ACCOUNT_ROLES_PREFIX", "acct"),
+          Map.entry("OIDC_CONFIG_ID", "oidc"),
+          Map.entry("PUBLIC_SUBNET_ID", "subnet-1"),
+          Map.entry("PRIVATE_SUBNET_ID", "subnet-2"),
+          Map.entry("AWS_AVAILABILITY_ZONE", "eu-west-1a"),
+          Map.entry("ROSA_NETWORK_NAME", "net"),
+          Map.entry("AVAILABILITY_ZONE_COUNT", "1"),
+          Map.entry("CIDR_BLOCK", "10.0.0.0/16"));
+  // The templates name no identity, so the SDK looks for the operator's own, and finds these first.
+  private static final List<String> AMBIENT = List.of("aws.accessKeyId", "aws.secretAccessKey");
+
+  private static TestCluster hub;
+  private static ClusterHost host;
+  private static String installed;
+  private RosaFleet rosa;
+
+  @BeforeAll
+  static void startHub() {
+    var crds = SharedData.path("rosa/crds");
+    AMBIENT.forEach(key -> System.setProperty(key, "simulated"));
+    var starting = TestClusters.builder("capi-hub").controllerManager().startAsync();
+    host = RosaFleet.behind(TestClusters.member(2));
+    hub = starting.join();
+    hub.kubectl("apply", "--server-side", "-f", crds.toString()).orThrow();
+    hub.kubectl("wait", "--for=condition=Established", "-f", crds.toString()).orThrow();
+    hub.apply(
+        "{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSClusterControllerIdentity, metadata: {name: default}, spec: {allowedNamespaces: {}}}");
+    installed = crdVersion();
+  }
+
+  @AfterAll
+  static void stopHub() {
+    AMBIENT.forEach(System::clearProperty);
+    if (hub != null) {
+      hub.close();
+    }
+  }
+
+  @BeforeEach
+  void start() {
+    rosa = new RosaFleet(hub, host);
+  }
+
+  @AfterEach
+  void stop() {
+    rosa.close();
+  }
+
+  @Test
+  void theTemplateGoesFromCreationThroughACatalogAnEditAndAGatedUpgradeToDeletion() {
+    rosa.lendOperatorsCredentials().start();
+    var user = TestCluster.uniqueName("ann");
+    rosa.fleet.apply(
+        """
+        kind: RBACCatalog
+        metadata: {name: readers}
+        spec:
+          clusterSelector: {matchLabels: {env: prod}}
+          bindings:
+          - name: %1$s
+            clusterRole: %1$s
+            rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]
+            subjects: [{kind: User, name: %1$s}]
+        """
+            .formatted(user));
+    applyTemplate("cluster-template-rosa.yaml");
+    rosa.awaitCondition(NAME, "Ready", "WaitingForCluster");
+    assertThat(rosa.calls).isEmpty();
+
+    rosa.patch("Cluster", "prod", "metadata: {labels: {env: prod}}");
+    own("prod", PLANE, NAME);
+    own("prod", "ROSACluster", "prod");
+    rosa.awaitCondition(NAME, "ROSAControlPlaneReady", "False installing");
+    rosa.awaitRunning(NAME);
+    eventually(
+        () ->
+            assertThat(TestClusters.member(2).allowed(user, List.of(), "get", "pods", ""))
+                .isTrue());
+    var plane = rosa.get(PLANE, NAME);
+    assertThat(plane.at("/status/initialized").asBoolean()).isTrue();
+    assertThat(plane.at("/status/availableUpgrades").toString()).contains("4.21.0");
+    assertThat(plane.at("/metadata/finalizers/0").asText())
+        .isEqualTo("rosacontrolplane.controlplane.cluster.x-k8s.io");
+    var secret = rosa.get("Secret", "prod-kubeconfig");
+    assertThat(secret.path("type").asText()).isEqualTo("cluster.x-k8s.io/secret");
+    assertThat(secret.at("/metadata/labels").path("cluster.x-k8s.io/cluster-name").asText())
+        .isEqualTo("prod");
+    assertThat(secret.at("/metadata/ownerReferences/0/uid")).isEqualTo(plane.at("/metadata/uid"));
+    eventually(
+        () ->
+            assertThat(rosa.get("ROSACluster", "prod").at("/spec/controlPlaneEndpoint"))
+                .isEqualTo(plane.at("/spec/controlPlaneEndpoint")));
+    assertThat(rosa.get("ROSACluster", "prod").at("/status/ready").asBoolean()).isTrue();
+
+    // The upstream CRD prunes part of the status, which must not read as a change.
+    var mark = hub.audit().mark();
+    rosa.awaitSearches(2);
+    assertThat(rosa.hubWritesSince(mark)).noneMatch(write -> write.resource().startsWith("rosa"));
+
+    rosa.patch("Cluster", "prod", "spec: {paused: true}");
+    rosa.awaitCondition(NAME, "Paused", "True Paused");
+    rosa.patch(PLANE, NAME, "spec: {auditLogRoleARN: 'arn:aws:iam::123456789012:role/audit'}");
+    assertThat(rosa.count("PATCH .*")).isZero();
+    rosa.patch("Cluster", "prod", "spec: {paused: false}");
+    eventually(
+        () ->
+            assertThat(rosa.ocm.estate().cluster("prod").at("/aws/audit_log/role_arn").asText())
+                .endsWith("role/audit"));
+
+    rosa.patch(PLANE, NAME, "spec: {version: 4.21.0}");
+    rosa.awaitCondition(
+        NAME, "ROSAControlPlaneUpgrading", "False failed", "removes deprecated APIs");
+    assertThat(rosa.ocm.estate().items("prod", "control_plane/upgrade_policies")).isEmpty();
+    rosa.patch(PLANE, NAME, "spec: {versionGate: Acknowledge}");
+    rosa.awaitCondition(NAME, "ROSAControlPlaneUpgrading", "True scheduled", "4.21.0");
+    rosa.inTime(
+        () ->
+            assertThat(rosa.get(PLANE, NAME).at("/spec/versionGate").asText())
+                .isEqualTo("WaitForAcknowledge"));
+    assertThat(rosa.get(PLANE, NAME).at("/status/version").asText()).isEqualTo("4.21.0");
+    assertThat(rosa.condition(NAME, "ROSAControlPlaneUpgrading")).startsWith("False upgraded");
+
+    rosa.delete(PLANE, NAME);
+    rosa.awaitCondition(NAME, "ROSAControlPlaneReady", "False uninstalling: deleting");
+    rosa.awaitGone(PLANE, NAME);
+    assertThat(rosa.ocm.estate().names()).isEmpty();
+    rosa.awaitGone("MemberCluster", "prod");
+    rosa.awaitGone("Secret", "prod-kubeconfig");
+    assertThat(crdVersion()).as("the upstream CRD is never written").isEqualTo(installed);
+  }
+
+  @Test
+  void rolesAndSubnetsComeFromTheirOwnKindsWhichAForcedDeletionDoesNotNeed() {
+    rosa.start();
+    applyTemplate("cluster-template-rosa-role-config.yaml");
+    applyTemplate("rosa-network.yaml");
+    rosa.patch(
+        PLANE,
+        NAME,
+        "spec: {subnets: null, availabilityZones: null, rosaNetworkRef: {name: net}, endpointAccess: Private}");
+    own("prod", PLANE, NAME);
+    rosa.awaitCondition(NAME, "ROSARoleConfigReady", "False ROSARoleConfigNotReady");
+
+    var example =
+        RosaFleet.tree(SharedData.checkout().resolve("examples/rosa/shop-eu.yaml"))
+            .withObject("/spec");
+    rosa.patch(
+        "ROSARoleConfig",
+        "prod-role-config",
+        "status: {oidcID: from-config, operatorRolesRef: %s, accountRolesRef: %s, conditions: [%s]}"
+            .formatted(
+                example.path("rolesRef"),
+                example.deepCopy().retain("installerRoleARN", "supportRoleARN", "workerRoleARN"),
+                holding("RosaRoleConfigReady")),
+        "status");
+    rosa.awaitCondition(NAME, "Ready", "ROSANetwork net is not ready");
+    assertThat(rosa.ocm.estate().names()).isEmpty();
+
+    rosa.patch(
+        "ROSANetwork",
+        "net",
+        "status: {subnets: [{availabilityZone: a, publicSubnet: open, privateSubnet: closed}], conditions: [%s]}"
+            .formatted(holding("ROSANetworkReady")),
+        "status");
+    rosa.awaitRunning(NAME);
+    var cluster = rosa.ocm.estate().cluster("prod");
+    assertThat(cluster.at("/aws/subnet_ids").toString()).isEqualTo("[\"closed\"]");
+    assertThat(cluster.at("/aws/sts/oidc_config/id").asText()).isEqualTo("from-config");
+
+    rosa.delete("ROSARoleConfig", "prod-role-config");
+    rosa.awaitCondition(NAME, "ROSARoleConfigReady", "False ROSARoleConfigNotFound");
+    assertThat(rosa.get(PLANE, NAME).at("/status/ready").asBoolean()).isTrue();
+    rosa.annotate(NAME, ROSAControlPlane.FORCE_DELETE, "true");
+    rosa.delete(PLANE, NAME);
+    rosa.awaitGone(PLANE, NAME);
+    assertThat(rosa.ocm.estate().names()).isEmpty();
+    assertThat(rosa.calls)
+        .filteredOn(call -> call.method().equals("DELETE"))
+        .singleElement()
+        .satisfies(call -> assertThat(call.query()).containsEntry("best_effort", "true"));
+  }
+
+  @Test
+  void deletingEverythingAtOnceEndsInAnyOrder() {
+    rosa.start();
+    var kinds = List.of("Cluster", PLANE, "Secret", "AWSClusterStaticIdentity");
+    // Each kind goes first once, and last once.
+    var names = IntStream.range(0, kinds.size()).mapToObj(n -> "c" + n).toList();
+    for (var name : names) {
+      rosa.secret(rosa.fleet.name(), name, rosa.ocm.credentials());
+      rosa.secret(
+          RosaFleet.SYSTEM,
+          name,
+          Map.of("AccessKeyID", "simulated", "SecretAccessKey", "simulated"));
+      rosa.apply(
+          "{kind: AWSClusterStaticIdentity, metadata: {name: %1$s}, spec: {secretRef: %1$s, allowedNamespaces: {}}}"
+              .formatted(name));
+      createOwned(
+          name,
+          "spec: {credentialsSecretRef: {name: %1$s}, identityRef: {kind: AWSClusterStaticIdentity, name: %1$s}}"
+              .formatted(name));
+    }
+    names.forEach(rosa::awaitRunning);
+
+    for (int first = 0; first < kinds.size(); first++) {
+      for (int step = 0; step < kinds.size(); step++) {
+        rosa.delete(kinds.get((first + step) % kinds.size()), names.get(first));
+      }
+    }
+    for (var name : names) {
+      rosa.awaitCondition(
+          name,
+          "ROSAControlPlaneReady",
+          "DeletionFailed",
+          "Restore the credentials",
+          ROSAControlPlane.FORCE_DELETE);
+    }
+
+    rosa.annotate("c2", ROSAControlPlane.FORCE_DELETE, "true");
+    List.of("c0", "c1", "c3")
+        .forEach(name -> rosa.secret(rosa.fleet.name(), name, rosa.ocm.credentials()));
+    names.forEach(name -> rosa.awaitGone(PLANE, name));
+    assertThat(rosa.ocm.estate().names())
+        .as("only the abandoned cluster is left")
+        .containsExactly("c2");
+    eventually(
+        () -> assertThat(rosa.fleet.events("c2")).anyMatch(event -> event.startsWith("Abandoned")));
+  }
+
+  @Test
+  void deletingTheNamespaceDestroysNoCluster() {
+    rosa.start();
+    createOwned("kept", "{}");
+    rosa.awaitRunning("kept");
+
+    hub.kubectl("delete", "namespace", rosa.fleet.name(), "--wait=false").orThrow();
+
+    rosa.awaitGone(PLANE, "kept");
+    assertThat(rosa.count("DELETE .*")).isZero();
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE)
+  void deletingTheClusterCrdDestroysNoCluster() {
+    rosa.start();
+    createOwned("kept", "{}");
+    rosa.awaitRunning("kept");
+
+    hub.kubectl("delete", "crd", "clusters.cluster.x-k8s.io", "--wait=false").orThrow();
+    // The garbage collector does this once it has found the Cluster kind, which takes it up to 30
+    // s.
+    rosa.delete(PLANE, "kept");
+
+    rosa.awaitGone(PLANE, "kept");
+    assertThat(rosa.count("DELETE .*")).isZero();
+  }
+
+  private void createOwned(String name, String edits) {
+    rosa.apply("{kind: Cluster, metadata: {name: %s}, spec: {paused: false}}".formatted(name));
+    rosa.create(name, edits);
+    own(name, PLANE, name);
+  }
+
+  private void own(String cluster, String kind, String name) {
+    rosa.patch(
+        kind,
+        name,
+        "metadata: {ownerReferences: [{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, name: %s, uid: %s}]}"
+            .formatted(cluster, rosa.get("Cluster", cluster).at("/metadata/uid")));
+  }
+
+  private void applyTemplate(String file) {
+    var text =
+        Pattern.compile("\\$\\{(\\w+)[^}]*}")
+            .matcher(SharedData.read("rosa/templates/" + file))
+            .replaceAll(variable -> VARIABLES.get(variable.group(1)));
+    hub.kubectlWithInput(text, "-n", rosa.fleet.name(), "create", "-f", "-").orThrow();
+  }
+
+  private static String holding(String type) {
+    return "{type: %s, status: 'True', lastTransitionTime: '2026-01-01T00:00:00Z'}".formatted(type);
+  }
+
+  private static String crdVersion() {
+    return hub.kubectl("get", CRD, "-o", "jsonpath={.metadata.resourceVersion}").orThrow();
+  }
+}
