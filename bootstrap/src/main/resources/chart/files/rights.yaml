@@ -34,7 +34,7 @@ certificates:
   fleet:
   - {apiGroups: [fleetwarden.dev], resources: [certificateleases], verbs: [get, list, watch]}
   - {apiGroups: [fleetwarden.dev], resources: [certificateleases/status], verbs: [patch]}
-  - {apiGroups: [""], resources: [secrets], verbs: [create, update]}
+  - {apiGroups: [""], resources: [secrets], verbs: [create, patch, delete]}
 projects:
   crds: [projectpolicies.fleetwarden.dev]
   fleet:

@@ -5,7 +5,6 @@ import com.google.inject.Provides;
 import com.google.inject.Singleton;
 import com.google.inject.multibindings.ProvidesIntoSet;
 import dev.fleetwarden.api.certificate.CertificateLeaseResource;
-import dev.fleetwarden.application.certificate.RotationListener;
 import dev.fleetwarden.application.runtime.Service;
 import dev.fleetwarden.hub.certificate.LeaseContext;
 import dev.fleetwarden.hub.certificate.LeaseController;
@@ -13,6 +12,8 @@ import dev.fleetwarden.hub.certificate.TokenController;
 import dev.fleetwarden.kubeclient.Events;
 import dev.fleetwarden.kubeclient.Mirrors;
 import dev.fleetwarden.pki.certificate.BouncyCastlePki;
+import dev.fleetwarden.web.metrics.Metrics;
+import dev.fleetwarden.web.metrics.RotationMetrics;
 import java.time.InstantSource;
 
 /** The controller {@code certificates}: leases, and the tokens of members that have no signer. */
@@ -24,9 +25,13 @@ final class CertificatesModule extends AbstractModule {
 
   @Provides
   @Singleton
-  LeaseContext context(Events events, InstantSource clock, Leadership leadership) {
+  LeaseContext context(Events events, InstantSource clock, Leadership leadership, Metrics metrics) {
     return new LeaseContext(
-        new BouncyCastlePki(), events, clock, leadership::mayWrite, new RotationListener() {});
+        new BouncyCastlePki(),
+        events,
+        clock,
+        leadership::mayWrite,
+        RotationMetrics.attach(metrics, "certificates"));
   }
 
   @ProvidesIntoSet

@@ -16,6 +16,7 @@ public final class Bench {
     var parts = new LinkedHashMap<String, Benchmark>();
     parts.put("rbac", new RbacBench());
     parts.put("fleet", new FleetBench());
+    parts.put("certificates", new CertificateBench());
     return parts;
   }
 

@@ -1,0 +1,73 @@
+package dev.fleetwarden.bootstrap.certificate;
+
+import static dev.fleetwarden.bootstrap.TestFleet.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetwarden.bootstrap.Main;
+import dev.fleetwarden.bootstrap.TestCli;
+import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.hub.certificate.Calls;
+import dev.fleetwarden.testkit.TestCluster;
+import dev.fleetwarden.testkit.TestClusters;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CrashTest {
+  /**
+   * Save the key, request, approve, store, write status, delete the request; the last is to delete
+   * the key.
+   */
+  private static final int WRITES_BEFORE_THE_LAST = 6;
+
+  @Test
+  void theNextProcessFinishesARotationThatDiedAfterAnyStep() throws Exception {
+    var hub = TestClusters.hub();
+    try (var fleet = TestFleet.start("--controllers=certificates")) {
+      fleet.enrol("issuer", hub);
+      for (int writes = 1; writes <= WRITES_BEFORE_THE_LAST; writes++) {
+        fleet.stopOperator();
+        var name = TestCluster.uniqueName("crash");
+        var first = Credentials.due(hub, name);
+        fleet.putKubeconfig(name, first);
+        Credentials.lease(
+            fleet, name, "secretRef: {name: %s}, issuerRef: {name: issuer}".formatted(name));
+
+        assertThat(dieAfter(fleet, writes)).isEqualTo(DyingController.KILLED);
+        assertThat(Credentials.whoIs(Credentials.stored(fleet, name)))
+            .as("after %d writes", writes)
+            .startsWith(name);
+        assertThat(Credentials.requestsFor(hub, name)).hasSizeLessThanOrEqualTo(1);
+        var key = Credentials.text(Credentials.nextKeys(hub, fleet.name()).getFirst(), "key");
+
+        fleet.startOperator();
+        Credentials.awaitRotations(fleet, name, 1);
+        eventually(() -> assertThat(Credentials.nextKeys(hub, fleet.name())).isEmpty());
+        assertThat(Credentials.stored(fleet, name))
+            .as("the dead process's key")
+            .contains(Calls.encode(key));
+        assertThat(Credentials.whoIs(Credentials.stored(fleet, name))).startsWith(name);
+        assertThat(Credentials.requestsFor(hub, name)).isEmpty();
+        fleet.delete(Credentials.LEASE, name);
+      }
+    }
+  }
+
+  private static int dieAfter(TestFleet fleet, int writes) throws Exception {
+    var builder =
+        TestCli.process(
+            List.of(
+                fleet.hub().kubeconfigFile().toString(), fleet.name(), Integer.toString(writes)));
+    builder
+        .command()
+        .replaceAll(
+            word -> word.equals(Main.class.getName()) ? DyingController.class.getName() : word);
+    var process =
+        builder.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    try {
+      assertThat(process.waitFor(TestFleet.PATIENCE)).as("died after %d writes", writes).isTrue();
+      return process.exitValue();
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+}

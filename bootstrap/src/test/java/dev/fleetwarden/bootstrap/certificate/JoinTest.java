@@ -1,0 +1,432 @@
+package dev.fleetwarden.bootstrap.certificate;
+
+import static dev.fleetwarden.bootstrap.TestFleet.eventually;
+import static dev.fleetwarden.bootstrap.certificate.Credentials.LEASE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.application.certificate.RotationListener;
+import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.hub.certificate.Calls;
+import dev.fleetwarden.hub.certificate.LeaseContext;
+import dev.fleetwarden.hub.certificate.TokenController;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Events;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.Mirrors;
+import dev.fleetwarden.pki.certificate.BouncyCastlePki;
+import dev.fleetwarden.testkit.AuditLog;
+import dev.fleetwarden.testkit.Command;
+import dev.fleetwarden.testkit.Relay;
+import dev.fleetwarden.testkit.TestCluster;
+import dev.fleetwarden.testkit.TestClusters;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Member 1 has a signer. Member 2 has none, like a cluster of EKS. */
+class JoinTest {
+  private static final String ARN = "arn:aws:eks:eu-west-1:123456789012:cluster/Prod";
+  private static final String ARN_MEMBER = "arn-aws-eks-eu-west-1-123456789012-cluster-prod";
+
+  @TempDir Path folder;
+
+  private TestCluster signing;
+  private TestFleet fleet;
+
+  @BeforeEach
+  void start() {
+    TestClusters.startHubAndMembers(2);
+    signing = TestClusters.member(1);
+    fleet = TestFleet.start();
+  }
+
+  @AfterEach
+  void stop() {
+    fleet.close();
+  }
+
+  @Test
+  void eachContextGetsAVerdictAndTheHubNoPersonalCredential() throws IOException {
+    var bare = TestClusters.member(2);
+    var now = Instant.now();
+    var personal =
+        signing
+            .authority()
+            .client("ann", List.of("system:masters"), now.minusSeconds(60), now.plusSeconds(600));
+    var answer =
+        Json.object()
+            .put("apiVersion", "client.authentication.k8s.io/v1")
+            .put("kind", "ExecCredential");
+    answer
+        .putObject("status")
+        .put("clientCertificateData", personal.certificatePem())
+        .put("clientKeyData", personal.keyPem());
+    var plugin =
+        Files.writeString(
+            folder.resolve("plugin"),
+            "#!/bin/sh\n/bin/cat '"
+                + Files.writeString(folder.resolve("answer"), answer.toString())
+                + "'\n");
+    Files.setPosixFilePermissions(plugin, PosixFilePermissions.fromString("rwx------"));
+    var exec = Json.object();
+    exec.putObject("exec")
+        .put("apiVersion", "client.authentication.k8s.io/v1")
+        .put("command", plugin.toString())
+        .put("interactiveMode", "Never");
+
+    try (var relay = Relay.to(signing)) {
+      relay.refuse();
+      var contexts = new LinkedHashMap<String, JsonNode>();
+      contexts.put("dev", withUser(signing.kubeconfig(), exec));
+      contexts.put(ARN, tree(bare.kubeconfig()));
+      contexts.put("down", tree(relay.kubeconfig()));
+      var result =
+          fleet.cli("join", "dev", ARN, "down", "--from", file(contexts), "--label", "env=prod");
+      assertThat(result.exitCode()).as(result.err()).isEqualTo(1);
+      assertThat(result.out())
+          .containsPattern(
+              "dev +dev +Joined +fleetwarden:"
+                  + fleet.name()
+                  + ":\\w+ as cluster-admin, with a certificate")
+          .containsPattern(ARN_MEMBER + " +Joined .* with a token \\(no signer answered\\)")
+          .containsPattern("down +down +Failed");
+    }
+
+    fleet.awaitReason("MemberCluster", "dev", "Connected");
+    fleet.awaitReason("MemberCluster", ARN_MEMBER, "Connected");
+    assertThat(fleet.get("MemberCluster", "dev").at("/metadata/labels/env").asText())
+        .isEqualTo("prod");
+    assertThat(fleet.get("MemberCluster", ARN_MEMBER).at("/spec/renewToken").asBoolean()).isTrue();
+    assertThat(fleet.get(LEASE, ARN_MEMBER).isMissingNode()).isTrue();
+    assertThat(Credentials.stored(fleet, "dev-kubeconfig"))
+        .doesNotContain("exec:")
+        .doesNotContain(Calls.encode(personal.keyPem()));
+    assertThat(Credentials.whoIs(Credentials.stored(fleet, "dev-kubeconfig")))
+        .containsExactly(identity("dev"), "system:authenticated");
+    assertThat(Credentials.stored(fleet, ARN_MEMBER + "-kubeconfig")).doesNotContain("client-key");
+    assertThat(Credentials.requestsFor(bare, identity(ARN_MEMBER))).isEmpty();
+    Credentials.rotate(fleet, "dev", "now");
+    Credentials.awaitRotations(fleet, "dev", 1);
+
+    var account =
+        Credentials.whoIs(Credentials.stored(fleet, ARN_MEMBER + "-kubeconfig")).getFirst();
+    fleet.cli("leave", ARN_MEMBER).orThrow();
+    eventually(() -> assertThat(bare.allowed(account, List.of(), "get", "pods", "")).isFalse());
+  }
+
+  @Test
+  void joiningAgainKeepsTheIdentityAndRepairsAnExpiry() {
+    join("--label", "env=prod").orThrow();
+    var identity = identity("one");
+    var stored = Credentials.stored(fleet, "one-kubeconfig");
+    assertThat(join().orThrow()).contains("Kept", identity);
+    assertThat(Credentials.stored(fleet, "one-kubeconfig")).isEqualTo(stored);
+    assertThat(fleet.get("MemberCluster", "one").at("/metadata/labels/env").asText())
+        .isEqualTo("prod");
+
+    var now = Instant.now();
+    replaceCredential(
+        "one-kubeconfig",
+        signing.kubeconfig(identity, List.of(), now.minusSeconds(7200), now.minusSeconds(60)));
+    fleet.awaitReason(LEASE, "one", "Expired");
+    assertThat(join().orThrow()).contains("Repaired", identity);
+    fleet.awaitReason("MemberCluster", "one", "Connected");
+    fleet.awaitReason(LEASE, "one", "Valid");
+    eventually(() -> assertThat(Credentials.nextKeys(fleet.hub(), fleet.name())).isEmpty());
+
+    assertThat(join("--name", "twin").out()).contains("in the fleet already, as one");
+    fleet.apply(
+        """
+        kind: RBACCatalog
+        metadata: {name: grab}
+        spec: {clusterSelector: {}, adopt: true, bindings: [{name: "%s:cluster-admin", clusterRole: view, subjects: [{kind: User, name: x}]}]}
+        """
+            .formatted(identity));
+    assertThat(fleet.awaitReason("RBACCatalog", "grab", "Failed").toString())
+        .contains("never adopted");
+  }
+
+  @Test
+  void leaveWithdrawsThenRevokesAndCanBeRepeated() {
+    try (var relay = Relay.to(signing)) {
+      fleet.cli("join", "one", "--from", file(Map.of("one", tree(relay.kubeconfig())))).orThrow();
+      var identity = identity("one");
+      var binding = deliverBinding();
+
+      relay.refuse();
+      var failed = fleet.cli("leave", "one");
+      assertThat(failed.exitCode()).isEqualTo(1);
+      assertThat(failed.err()).contains("Run leave again").hasLineCount(1);
+      assertThat(fleet.get("MemberCluster", "one").isMissingNode()).isTrue();
+
+      relay.heal();
+      var mark = signing.audit().mark();
+      assertThat(fleet.cli("leave", "one").orThrow()).contains("1 object removed");
+      eventually(
+          () ->
+              assertThat(
+                      signing.audit().since(mark).stream()
+                          .filter(it -> it.isWrite() && it.user().equals(identity))
+                          .map(AuditLog.Request::name))
+                  .containsExactly(binding, identity + ":cluster-admin"));
+      eventually(
+          () -> assertThat(signing.allowed(identity, List.of(), "get", "pods", "")).isFalse());
+      assertThat(
+              fleet
+                  .hub()
+                  .kubectl(
+                      "get",
+                      "secrets,configmaps,certificateleases",
+                      "-n",
+                      fleet.name(),
+                      "-o",
+                      "name")
+                  .orThrow())
+          .doesNotContain("one", "leaving");
+      assertThat(fleet.cli("leave", "one").orThrow()).contains("not a member");
+      assertThat(join().orThrow()).doesNotContain(identity);
+    }
+  }
+
+  @Test
+  void aHandMadeMemberIsNotTakenOverAndMayLeaveItsObjects() {
+    fleet.enrol("one", signing);
+    var refused = join();
+    assertThat(refused.exitCode()).isEqualTo(1);
+    assertThat(refused.out()).contains("join did not make it");
+    var binding = deliverBinding();
+
+    assertThat(fleet.cli("leave", "one", "--orphan").orThrow()).contains("1 object kept");
+    assertThat(
+            signing
+                .client()
+                .rbac()
+                .clusterRoleBindings()
+                .withName(binding)
+                .get()
+                .getMetadata()
+                .getAnnotations())
+        .doesNotContainKey("fleetwarden.dev/owner");
+    assertThat(Credentials.stored(fleet, "one-kubeconfig")).isEqualTo(signing.kubeconfig());
+  }
+
+  @Test
+  void aDuplicateLeavesTheClusterAsItIs() {
+    join().orThrow();
+    var binding = deliverBinding();
+    fleet.enrol("two", signing);
+    fleet.awaitReason("MemberCluster", "two", "DuplicateMember");
+    var uid =
+        signing
+            .client()
+            .rbac()
+            .clusterRoleBindings()
+            .withName(binding)
+            .get()
+            .getMetadata()
+            .getUid();
+    assertThat(fleet.cli("leave", "two").orThrow()).contains("still the member one");
+    assertThat(
+            signing
+                .client()
+                .rbac()
+                .clusterRoleBindings()
+                .withName(binding)
+                .get()
+                .getMetadata()
+                .getUid())
+        .isEqualTo(uid);
+  }
+
+  /** The roles are read from the manual, so that what it lists is enough. */
+  @Test
+  void aNarrowRoleGetsATokenUnlessItMayRenewACertificate() throws IOException {
+    var manual =
+        Files.readString(
+            Path.of(System.getProperty("fleetwarden.checkout"), "docs", "certificates.md"));
+    var rules = manual.substring(manual.indexOf("rules:\n# Every member")).split("```", 2)[0];
+    var narrow = role(rules.substring(0, rules.indexOf("# Certificate")));
+    assertThat(join("--cluster-role", "absent").out()).contains("no ClusterRole absent");
+    assertThat(join("--cluster-role", narrow).orThrow())
+        .contains("with a token (the role " + narrow);
+    var identity = identity("one");
+    assertThat(signing.allowed(identity, List.of(), "get", "secrets", "")).isFalse();
+    assertThat(join().orThrow())
+        .as("a repetition does not widen the role")
+        .contains("Kept", "as " + narrow);
+    var binding = deliverBinding();
+
+    fleet.cli("leave", "one").orThrow();
+    assertThat(signing.client().rbac().clusterRoleBindings().withName(binding).get()).isNull();
+    eventually(
+        () ->
+            assertThat(
+                    signing
+                        .kubectl(
+                            "get",
+                            "clusterroles,clusterrolebindings,serviceaccounts",
+                            "-A",
+                            "-l",
+                            "fleetwarden.dev/identity-of=" + fleet.name(),
+                            "-o",
+                            "name")
+                        .orThrow())
+                .isEmpty());
+
+    join().orThrow();
+    assertThat(join("--cluster-role", role(rules)).orThrow())
+        .contains("Kept", "with a certificate");
+    eventually(
+        () ->
+            assertThat(signing.allowed(identity("one"), List.of(), "get", "secrets", ""))
+                .isFalse());
+    Credentials.rotate(fleet, "one", "now");
+    Credentials.awaitRotations(fleet, "one", 1);
+  }
+
+  @Test
+  void aBoundTokenIsRenewedAtHalfOfItsLife() {
+    var narrow = role("rules: []");
+    join("--cluster-role", narrow, "--duration", "1h").orThrow();
+    fleet.stopOperator();
+    var first = Credentials.stored(fleet, "one-kubeconfig");
+    var later = InstantSource.offset(InstantSource.system(), Duration.ofMinutes(31));
+    try (var mirrors = new Mirrors(fleet.connection(), List.of(fleet.name()));
+        var events = new Events(fleet.connection());
+        var tokens =
+            new TokenController(
+                mirrors,
+                new LeaseContext(
+                    new BouncyCastlePki(), events, later, () -> true, new RotationListener() {}))) {
+      tokens.start();
+      Credentials.awaitEvent(fleet, "one", "TokenRenewed");
+      var renewed = Credentials.stored(fleet, "one-kubeconfig");
+      assertThat(renewed).isNotEqualTo(first);
+      assertThat(Credentials.whoIs(renewed)).isEqualTo(Credentials.whoIs(first));
+
+      fleet.enrol("static", signing);
+      fleet.patch("MemberCluster", "static", "{spec: {renewToken: true}}");
+      Credentials.awaitEvent(fleet, "static", "TokenNotRenewed: the kubeconfig holds no token");
+    }
+  }
+
+  @Test
+  void aMistakeIsOneLineAndGrantsNothing() {
+    var from = file(Map.of("one", tree(signing.kubeconfig())));
+    for (var wrong :
+        List.of(
+            List.of("nowhere"),
+            List.of("one", "--label", "a b=c"),
+            List.of("one", "--duration", "1m"),
+            List.of("one", "--name", "A_B"))) {
+      var result =
+          fleet.cli(
+              Stream.concat(Stream.of("join", "--from", from), wrong.stream())
+                  .toArray(String[]::new));
+      assertThat(result.exitCode()).as("%s", wrong).isEqualTo(2);
+      assertThat(result.err()).hasLineCount(1);
+    }
+    var noFleet = fleet.cli("join", "one", "--from", from, "-n", "no-such-fleet");
+    assertThat(noFleet.exitCode()).isEqualTo(1);
+    assertThat(noFleet.err()).contains("no-such-fleet").hasLineCount(1);
+    assertThat(signing.kubectl("get", "clusterrolebindings", "-o", "name").orThrow())
+        .doesNotContain(":no-such-fleet:", ":" + fleet.name() + ":");
+  }
+
+  private Command.Result join(String... flags) {
+    return fleet.cli(
+        Stream.concat(
+                Stream.of("join", "one", "--from", file(Map.of("one", tree(signing.kubeconfig())))),
+                Stream.of(flags))
+            .toArray(String[]::new));
+  }
+
+  private String identity(String member) {
+    return fleet
+        .get("MemberCluster", member)
+        .at("/metadata/annotations")
+        .path("fleetwarden.dev/identity")
+        .asText();
+  }
+
+  private String role(String rules) {
+    var name = TestCluster.uniqueName("narrow");
+    signing.apply(
+        "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: "
+            + name
+            + "}\n"
+            + rules);
+    return name;
+  }
+
+  private String deliverBinding() {
+    var name = TestCluster.uniqueName("viewers");
+    fleet.apply(
+        "{kind: RBACCatalog, metadata: {name: viewers}, spec: {clusterSelector: {}, bindings: [{name: %s, clusterRole: view, subjects: [{kind: User, name: v}]}]}}"
+            .formatted(name));
+    fleet.awaitReason("RBACCatalog", "viewers", "Synced");
+    return name;
+  }
+
+  private void replaceCredential(String secret, String kubeconfig) {
+    fleet
+        .connection()
+        .send(
+            ApiRequest.mergePatch(
+                ApiResource.SECRETS.object(fleet.name(), secret),
+                Map.of("data", Map.of("value", Calls.encode(kubeconfig)))));
+  }
+
+  private static JsonNode tree(String kubeconfig) {
+    return Json.serialization().unmarshal(kubeconfig, JsonNode.class);
+  }
+
+  private static JsonNode withUser(String kubeconfig, JsonNode user) {
+    var tree = tree(kubeconfig);
+    ((ObjectNode) tree.at("/users/0")).set("user", user);
+    return tree;
+  }
+
+  /** One kubeconfig with the cluster and user of each of these, under the names given. */
+  private String file(Map<String, JsonNode> contexts) {
+    var all = Json.object().put("apiVersion", "v1").put("kind", "Config");
+    contexts.forEach(
+        (name, source) -> {
+          all.withArray("/clusters")
+              .addObject()
+              .put("name", name)
+              .set("cluster", source.at("/clusters/0/cluster"));
+          all.withArray("/users")
+              .addObject()
+              .put("name", name)
+              .set("user", source.at("/users/0/user"));
+          all.withArray("/contexts")
+              .addObject()
+              .put("name", name)
+              .putObject("context")
+              .put("cluster", name)
+              .put("user", name);
+        });
+    try {
+      return Files.writeString(folder.resolve("personal"), all.toString()).toString();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
