@@ -28,6 +28,9 @@ public final class Api {
   public static final String TIME_PATTERN =
       "^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,9})?(Z|[+-]\\d\\d:\\d\\d)$";
 
+  /** Where a client-side {@code kubectl apply} keeps the document as it was written. */
+  public static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+
   private Api() {}
 
   public static FleetName fleetOf(HasMetadata resource) {

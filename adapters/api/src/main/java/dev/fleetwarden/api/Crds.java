@@ -45,6 +45,16 @@ public final class Crds {
     if (spec.has("required")) {
       schema.putArray("required").add("spec");
     }
+    // The generator takes no rule from an interface, such as the one that all policies share.
+    if (spec.at("/properties/tolerateUnreachable") instanceof ObjectNode tolerance) {
+      tolerance
+          .putArray("x-kubernetes-validations")
+          .addObject()
+          .put(
+              "rule",
+              "type(self) == int ? self >= 0 : self.matches('^([0-9]{1,9}|([0-9]{1,2}|100)%)$')")
+          .put("message", "must be a count, or a percentage up to 100%");
+    }
     var status =
         schema.withObject("/properties/status").put("description", "What the operator found.");
     // Flux would take a new object with no status for a finished one.

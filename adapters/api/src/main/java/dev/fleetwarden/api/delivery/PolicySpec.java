@@ -6,7 +6,6 @@ import dev.fleetwarden.api.SelectorSpec;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
-import io.fabric8.generator.annotation.ValidationRule;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import org.jspecify.annotations.Nullable;
 
@@ -24,9 +23,6 @@ public interface PolicySpec {
       "What deleting the policy does to its objects: Delete (the default), or Orphan, which only strips our marks.")
   @Nullable DeletionPolicy deletionPolicy();
 
-  @ValidationRule(
-      value = "type(self) == int ? self >= 0 : self.matches('^([0-9]{1,9}|([0-9]{1,2}|100)%)$')",
-      message = "must be a count, or a percentage up to 100%")
   @JsonPropertyDescription(
       "How many members may be down while Ready stays True: a count, or a percentage such as \"5%\". Default 0.")
   @Nullable IntOrString tolerateUnreachable();

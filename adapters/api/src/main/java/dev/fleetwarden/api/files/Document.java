@@ -1,6 +1,7 @@
 package dev.fleetwarden.api.files;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.api.Api;
 import java.util.List;
 
 /** One object of a manifest file, of any kind. */
@@ -15,7 +16,6 @@ public final class Document {
           "deletionGracePeriodSeconds",
           "managedFields",
           "selfLink");
-  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
   private final String file;
   private final Located.Mapping root;
@@ -49,7 +49,7 @@ public final class Document {
     if (json.get("metadata") instanceof ObjectNode metadata) {
       metadata.remove(SET_BY_SERVER);
       if (metadata.get("annotations") instanceof ObjectNode annotations) {
-        annotations.remove(LAST_APPLIED);
+        annotations.remove(Api.LAST_APPLIED);
       }
     }
     return json;

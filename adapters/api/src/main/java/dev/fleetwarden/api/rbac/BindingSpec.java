@@ -1,6 +1,7 @@
 package dev.fleetwarden.api.rbac;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.SelectorSpec;
 import io.fabric8.generator.annotation.Pattern;
@@ -43,8 +44,11 @@ public record BindingSpec(
             message = "must not be empty; leave it out to bind cluster-wide")
         @JsonPropertyDescription(
             "Bind in these namespaces, as each appears. With neither this nor namespaceSelector, the binding is cluster-wide.")
+        @JsonDeserialize(using = Blanks.Names.class)
         @Nullable List<String> namespaces,
-    @JsonPropertyDescription("Bind in the namespaces that match, besides those listed.")
+    @io.fabric8.generator.annotation.Nullable
+        @JsonDeserialize(using = Blanks.Selector.class)
+        @JsonPropertyDescription("Bind in the namespaces that match, besides those listed.")
         @Nullable SelectorSpec namespaceSelector,
     @Size(max = 40)
         @Pattern(Api.TIME_PATTERN)

@@ -1,9 +1,11 @@
 package dev.fleetwarden.api.rbac;
 
 import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.SelectorSpec;
 import dev.fleetwarden.api.delivery.Intents;
 import dev.fleetwarden.domain.delivery.Intent;
 import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.LabelSelector;
 import dev.fleetwarden.domain.fleet.Violations;
 import dev.fleetwarden.domain.rbac.Binding;
 import dev.fleetwarden.domain.rbac.RbacCatalog;
@@ -23,7 +25,13 @@ public final class Catalogs {
 
   /** Throws {@link InvalidSpecException} with all that is wrong. */
   public static Intent toIntent(RBACCatalog resource) {
-    return Intents.of(resource, RbacCatalog.KIND, spec -> toCatalog(spec.bindings()));
+    return Intents.of(
+        resource,
+        RbacCatalog.KIND,
+        spec -> {
+          Blanks.refuseDropped(resource, spec.bindings());
+          return toCatalog(spec.bindings());
+        });
   }
 
   public static RbacCatalog toCatalog(@Nullable List<BindingSpec> specs) {
@@ -45,7 +53,7 @@ public final class Catalogs {
         violations.each("subjects", spec.subjects(), subject -> MAPPER.toDomain(subject));
     var selector =
         Optional.ofNullable(spec.namespaceSelector())
-            .flatMap(given -> violations.attempt("namespaceSelector", given::toSelector));
+            .flatMap(given -> violations.attempt("namespaceSelector", () -> selector(given)));
     var scope = violations.attempt("", () -> Scope.of(spec.namespaces(), selector.orElse(null)));
     var startsAt = time(violations, "startsAt", spec.startsAt());
     var expiresAt = time(violations, "expiresAt", spec.expiresAt());
@@ -73,5 +81,13 @@ public final class Catalogs {
       Violations violations, String field, @Nullable String text) {
     return Optional.ofNullable(text)
         .flatMap(given -> violations.attempt(field, () -> Api.time(given)));
+  }
+
+  private static LabelSelector selector(SelectorSpec given) {
+    if (given.equals(Blanks.SELECTOR)) {
+      throw new InvalidSpecException(
+          "", "must not be blank; write {} for every namespace, or leave it out");
+    }
+    return given.toSelector();
   }
 }

@@ -13,12 +13,18 @@ record Edition(Basis basis, Intent intent) {
   }
 
   /** A change of anything else, such as the status, leaves the intent as it is. */
-  record Basis(String uid, long generation, Optional<String> confirmation, boolean deleted) {
+  record Basis(
+      String uid,
+      long generation,
+      Optional<String> confirmation,
+      Optional<String> applied,
+      boolean deleted) {
     static Basis of(HasMetadata resource) {
       return new Basis(
           resource.getMetadata().getUid(),
           Api.generationOf(resource),
           Api.annotation(resource, Intents.CONFIRM_WITHDRAWAL),
+          Api.annotation(resource, Api.LAST_APPLIED),
           resource.isMarkedForDeletion());
     }
   }

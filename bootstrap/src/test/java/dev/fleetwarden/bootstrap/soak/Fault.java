@@ -1,0 +1,15 @@
+package dev.fleetwarden.bootstrap.soak;
+
+/** What can go wrong while an edit is delivered. */
+enum Fault {
+  UNAUTHORIZED,
+  FORBIDDEN,
+  THROTTLED,
+  SERVER_ERROR,
+  WATCH_EXPIRED,
+  DROPPED,
+  REFUSED,
+  SILENT,
+  RESTARTED,
+  KILLED
+}

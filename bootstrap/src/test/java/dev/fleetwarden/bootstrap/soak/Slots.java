@@ -1,0 +1,119 @@
+package dev.fleetwarden.bootstrap.soak;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetwarden.testkit.AuditLog;
+import dev.fleetwarden.testkit.TestCluster;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A catalog whose edits can be judged from an audit log, which holds names and no bodies. Each slot
+ * is a role and one binding to it. An edit gives the role other rules and puts a new binding in the
+ * old one's place, so any other order of those three writes grants what neither edition grants.
+ */
+final class Slots {
+  private final String prefix;
+  private final int[] editions;
+  private final Map<Integer, String> dropped = new HashMap<>();
+  private int edits;
+
+  Slots(String fleet, int count) {
+    prefix = fleet + "-slot-";
+    editions = new int[count];
+  }
+
+  /** Moves about this share of the slots, and at least one. Returns the writes that it takes. */
+  int edit(Random random, double share) {
+    edits++;
+    dropped.clear();
+    int certain = random.nextInt(editions.length);
+    for (int slot = 0; slot < editions.length; slot++) {
+      if (slot == certain || random.nextDouble() < share) {
+        dropped.put(slot, binding(slot));
+        editions[slot] = edits;
+      }
+    }
+    return 3 * dropped.size();
+  }
+
+  String yaml() {
+    return slots()
+        .map(
+            slot ->
+                "{name: %1$s, clusterRole: %2$s, subjects: [{kind: User, name: %1$s}], rules: [{apiGroups: [''], resources: [pods], verbs: [get], resourceNames: [%1$s]}]}"
+                    .formatted(binding(slot), role(slot)))
+        .collect(
+            Collectors.joining(
+                ", ",
+                "{kind: RBACCatalog, metadata: {name: slots}, spec: {clusterSelector: {}, bindings: [",
+                "]}}"));
+  }
+
+  void assertDeliveredTo(TestCluster member) {
+    var rbac = member.client().rbac();
+    var roles =
+        rbac.clusterRoles().list().getItems().stream()
+            .filter(role -> role.getMetadata().getName().startsWith(prefix))
+            .collect(
+                Collectors.toMap(
+                    role -> role.getMetadata().getName(),
+                    role -> role.getRules().getFirst().getResourceNames().getFirst()));
+    var bindings =
+        rbac.clusterRoleBindings().list().getItems().stream()
+            .filter(binding -> binding.getMetadata().getName().startsWith(prefix))
+            .map(
+                binding ->
+                    Map.entry(
+                        binding.getRoleRef().getName(), binding.getSubjects().getFirst().getName()))
+            .collect(Collectors.toSet());
+    var wanted = slots().collect(Collectors.toMap(this::role, this::binding));
+    assertThat(roles).as("the roles of %s", member).isEqualTo(wanted);
+    assertThat(bindings).as("the bindings of %s", member).isEqualTo(wanted.entrySet());
+  }
+
+  /** Judges all that the operator tried to write to one member since the last edit. */
+  void assertSound(List<AuditLog.Request> writes) {
+    var firstTried = new HashMap<String, Instant>();
+    writes.forEach(
+        write ->
+            firstTried.merge(
+                write.verb() + " " + write.name(),
+                write.at(),
+                (one, other) -> one.isBefore(other) ? one : other));
+    var called = new HashSet<String>();
+    dropped.forEach(
+        (slot, old) -> {
+          var steps = List.of("delete " + old, "patch " + role(slot), "create " + binding(slot));
+          called.addAll(steps);
+          assertThat(steps.stream().map(firstTried::get).toList())
+              .as("revoke before granting: %s", steps)
+              .doesNotContainNull()
+              .isSorted();
+        });
+    // A create that is refused before its body is read has no name in the log.
+    firstTried.remove("create ");
+    assertThat(firstTried.keySet())
+        .as("only an edit writes or deletes, and only what is ours")
+        .isSubsetOf(called);
+  }
+
+  private Stream<Integer> slots() {
+    return IntStream.range(0, editions.length).boxed();
+  }
+
+  private String role(int slot) {
+    return prefix + slot;
+  }
+
+  private String binding(int slot) {
+    return role(slot) + "-" + editions[slot];
+  }
+}
