@@ -100,5 +100,65 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.luaj</groupId>
+      <artifactId>luaj-jse</artifactId>
+      <version>3.0.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- bin/package turns this on. -->
+    <profile>
+      <id>image</id>
+      <properties>
+        <jib.from.image>eclipse-temurin:25-jre</jib.from.image>
+        <jib.to.image>fleetwarden:${project.version}</jib.to.image>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <configuration>
+              <containerizingMode>packaged</containerizingMode>
+              <extraDirectories>
+                <paths>
+                  <path>
+                    <from>${maven.multiModuleProjectDirectory}/bin</from>
+                    <into>/app</into>
+                    <includes>jvm.options</includes>
+                  </path>
+                </paths>
+              </extraDirectories>
+              <container>
+                <format>OCI</format>
+                <user>65532:65532</user>
+                <entrypoint>java,@/app/jvm.options,-XX:+UseSerialGC,-XX:MaxRAMPercentage=62.5,-cp,@/app/jib-classpath-file,dev.fleetwarden.bootstrap.Main</entrypoint>
+                <args>run</args>
+                <environment>
+                  <MALLOC_ARENA_MAX>2</MALLOC_ARENA_MAX>
+                </environment>
+                <labels>
+                  <org.opencontainers.image.title>Fleetwarden</org.opencontainers.image.title>
+                  <org.opencontainers.image.version>${project.version}</org.opencontainers.image.version>
+                  <org.opencontainers.image.licenses>Apache-2.0</org.opencontainers.image.licenses>
+                </labels>
+              </container>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>buildTar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -28,7 +28,7 @@ admission:
   fleet:
   - {apiGroups: [fleetwarden.dev], resources: [admissionpolicysets], verbs: [get, list, watch, patch]}
   - {apiGroups: [fleetwarden.dev], resources: [admissionpolicysets/status], verbs: [patch]}
-  - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get, list, watch, create, delete]}
+  - {apiGroups: [apps], resources: [controllerrevisions], verbs: [list, create, delete]}
 certificates:
   crds: [certificateleases.fleetwarden.dev]
   fleet:
@@ -41,6 +41,20 @@ projects:
   - {apiGroups: [fleetwarden.dev], resources: [projectpolicies], verbs: [get, list, watch]}
   - {apiGroups: [fleetwarden.dev], resources: [projectpolicies/status], verbs: [patch]}
   - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, update, delete]}
+agent-csr-approver:
+  cluster:
+  - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests], verbs: [list, watch]}
+  - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests/approval], verbs: [update]}
+  - {apiGroups: [certificates.k8s.io], resources: [signers], resourceNames: [kubernetes.io/kube-apiserver-client], verbs: [approve]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+capi-discovery:
+  fleet:
+  - {apiGroups: [cluster.x-k8s.io], resources: [clusters], verbs: [list, watch]}
+  - {apiGroups: [fleetwarden.dev], resources: [memberclusters], verbs: [create, update, delete]}
+k0rdent:
+  fleet:
+  - {apiGroups: [k0rdent.mirantis.com], resources: [clusterdeployments, rbacpolicies], verbs: [list, watch]}
+  - {apiGroups: [k0rdent.mirantis.com], resources: [clusterdeployments/status], verbs: [patch]}
 signIn:
   crds: [usergroups.fleetwarden.dev]
   cluster:

@@ -17,6 +17,8 @@ public final class Bench {
     parts.put("rbac", new RbacBench());
     parts.put("fleet", new FleetBench());
     parts.put("certificates", new CertificateBench());
+    parts.put("projects", new ProjectBench());
+    parts.put("fleet", new FleetBench());
     return parts;
   }
 

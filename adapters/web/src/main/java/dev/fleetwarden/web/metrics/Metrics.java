@@ -84,7 +84,10 @@ public final class Metrics {
   }
 
   private MultiGauge gauge(Metric metric) {
-    return MultiGauge.builder(metric.fullName()).description(metric.help()).register(registry);
+    // Micrometer drops the suffix "_info", and keeps ".info".
+    return MultiGauge.builder(metric.fullName().replaceFirst("_info$", ".info"))
+        .description(metric.help())
+        .register(registry);
   }
 
   private static Tags tags(Metric metric, List<String> values) {
