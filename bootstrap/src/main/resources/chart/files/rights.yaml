@@ -35,6 +35,12 @@ certificates:
   - {apiGroups: [fleetwarden.dev], resources: [certificateleases], verbs: [get, list, watch]}
   - {apiGroups: [fleetwarden.dev], resources: [certificateleases/status], verbs: [patch]}
   - {apiGroups: [""], resources: [secrets], verbs: [create, patch, delete]}
+agent-csr-approver:
+  cluster:
+  - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests], verbs: [get, list, watch]}
+  - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests/approval], verbs: [update]}
+  - {apiGroups: [certificates.k8s.io], resources: [signers], resourceNames: [kubernetes.io/kube-apiserver-client], verbs: [approve]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
 projects:
   crds: [projectpolicies.fleetwarden.dev]
   fleet:

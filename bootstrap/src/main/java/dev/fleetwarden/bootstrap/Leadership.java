@@ -38,7 +38,7 @@ public final class Leadership {
                     UserError.failed(
                         "lost the lease " + name + (rival.isEmpty() ? "" : " to " + rival))));
     follow(election::mayWrite);
-    var unused =
+    var _ =
         elected.thenRunAsync(
             () -> {
               try {

@@ -7,6 +7,8 @@ import java.time.Duration;
 /** A cluster's signing requests. A call that fails throws {@link CallFailed}. */
 public interface CertificateIssuer extends AutoCloseable {
   /**
+   * A request, as made or found.
+   *
    * @param made false if the request was there already
    */
   record Submission(Petition petition, boolean made) {}

@@ -18,6 +18,7 @@ import io.fabric8.kubernetes.api.model.certificates.v1.CertificateSigningRequest
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -294,5 +295,18 @@ class LeaseFaultsTest {
         .as("still the first certificate")
         .isBefore(Instant.now().minusSeconds(2000));
     assertThat(Credentials.whoIs(stored)).startsWith(name);
+  }
+
+  @Test
+  void theRealSignersOwnLimitShowsAsACap() {
+    Credentials.lease(
+        fleet,
+        "long",
+        "secretRef: {name: long}, issuerRef: {name: one}, subject: {commonName: long}, duration: 17520h");
+    assertThat(Credentials.awaitRotations(fleet, "long", 1).at("/lastRotation/capped").asBoolean())
+        .isTrue();
+    assertThat(Credentials.lifetime(Credentials.certificate(Credentials.stored(fleet, "long"))))
+        .isEqualTo(Duration.ofDays(365));
+    Credentials.awaitEvent(fleet, "long", "LifetimeCapped");
   }
 }

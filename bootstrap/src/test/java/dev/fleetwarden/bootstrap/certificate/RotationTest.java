@@ -237,7 +237,7 @@ class RotationTest {
 
     fleet.patch(LEASE, "paused", "{spec: {suspend: false}}");
     Credentials.awaitRotations(fleet, "paused", 1);
-    assertThat(fleet.cli("status").out()).contains("paused");
+    assertThat(fleet.cli("status").orThrow()).contains("paused");
   }
 
   private static String catalog(String name, String verb) {

@@ -106,6 +106,8 @@ public record CertificateLease(
   }
 
   /**
+   * What to do about the request of the rotation under way.
+   *
    * @param ours whether this very process made the request of that UID
    * @param since when the request was first seen in this state
    */

@@ -10,6 +10,7 @@ import dev.fleetwarden.application.runtime.Next;
 import dev.fleetwarden.application.runtime.Service;
 import dev.fleetwarden.application.runtime.WorkQueue;
 import dev.fleetwarden.domain.certificate.BoundToken;
+import dev.fleetwarden.domain.fleet.Backoff;
 import dev.fleetwarden.domain.fleet.Member;
 import dev.fleetwarden.kubeclient.ClientCredential;
 import dev.fleetwarden.kubeclient.ClusterAccess;
@@ -36,7 +37,9 @@ public final class TokenController implements Service {
   private final LeaseContext context;
   private final FleetSecrets secrets;
   private final Map<ObjectName, Renewal> renewals = new ConcurrentHashMap<>();
-  private final WorkQueue<ObjectName> queue = new WorkQueue<>("tokens", this::reconcile);
+  private final WorkQueue<ObjectName> queue =
+      new WorkQueue<>(
+          "tokens", new Backoff(Duration.ofMillis(200), Duration.ofMinutes(2)), this::reconcile);
 
   private record Renewal(ObjectName secret, RenewToken useCase) {}
 

@@ -26,6 +26,8 @@ public interface Departures {
   void markClean(MemberName name);
 
   /**
+   * Removes our own access.
+   *
    * @param resumed an earlier run may have got this far, so a refusal shows that it is done
    */
   void revoke(MemberAccess access, HubGrant grant, boolean resumed);

@@ -47,6 +47,8 @@ public final class JoinClusters {
   /** How one cluster fared. */
   public sealed interface Verdict {
     /**
+     * The cluster is a member.
+     *
      * @param remark why a token stands in for a certificate
      */
     record Joined(HubGrant grant, OwnCredential.Form form, Change change, Optional<String> remark)

@@ -24,6 +24,8 @@ public final class LeaveFleet {
   private final PruneOrphans pruner;
 
   /**
+   * How to leave.
+   *
    * @param orphan keep the policies' objects, less our marks
    * @param force forget a member that could not be cleaned
    */
@@ -34,6 +36,8 @@ public final class LeaveFleet {
     record NotAMember() implements Result {}
 
     /**
+     * The member is clean.
+     *
      * @param objects how many were removed, or left without our marks
      */
     record Left(int objects, Optional<HubGrant> revoked) implements Result {}
