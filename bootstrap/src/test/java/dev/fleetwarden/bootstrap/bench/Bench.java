@@ -19,6 +19,7 @@ public final class Bench {
     parts.put("certificates", new CertificateBench());
     parts.put("projects", new ProjectBench());
     parts.put("fleet", new FleetBench());
+    parts.put("cli", new CommandLineBench());
     return parts;
   }
 

@@ -1,6 +1,7 @@
 package dev.fleetwarden.domain.admission;
 
 import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.Manifest;
 import dev.fleetwarden.domain.delivery.Metadata;
 import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.delivery.Snapshot;
@@ -18,7 +19,7 @@ import java.util.stream.IntStream;
  * Tells a change to an object from what its server does to any object. Whole contents are compared,
  * so an added field is drift too; nothing is remembered, so a restart changes no verdict.
  */
-final class Drift {
+public final class Drift {
   static final String DIGEST = "fleetwarden.dev/manifest-digest";
 
   private static final Defaults ADMISSION = admissionDefaults();
@@ -34,8 +35,26 @@ final class Drift {
 
   private final Snapshot member;
 
-  Drift(Snapshot member) {
+  public Drift(Snapshot member) {
     this.member = member;
+  }
+
+  /** The object less its status, with the defaults that its server gives, where those are known. */
+  public LiveObject asStored(LiveObject object) {
+    if (!(object.content() instanceof Manifest(var fields))) {
+      return object;
+    }
+    var kind = object.key().kind();
+    var stored =
+        builtInDefaults(kind)
+            .map(defaults -> withoutEmpties(defaults.applyTo(withoutEmpties(fields))))
+            .or(() -> customDefaults(kind).map(defaults -> defaults.applyTo(fields)))
+            .orElse(fields);
+    return new LiveObject(
+        object.key(),
+        object.revision(),
+        object.metadata(),
+        new Manifest((Tree.Mapping) withoutStatus(stored)));
   }
 
   boolean hasSameContent(AdmissionObject wanted, LiveObject live) {

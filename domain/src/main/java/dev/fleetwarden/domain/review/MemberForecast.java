@@ -1,6 +1,7 @@
 package dev.fleetwarden.domain.review;
 
 import dev.fleetwarden.domain.access.AccessChange;
+import dev.fleetwarden.domain.admission.Drift;
 import dev.fleetwarden.domain.delivery.LiveObject;
 import dev.fleetwarden.domain.delivery.ObjectKey;
 import dev.fleetwarden.domain.delivery.Snapshot;
@@ -31,12 +32,18 @@ public record MemberForecast(
             .map(Step::write)
             .toList();
     var after = before.after(steps.stream().map(Step::write).toList());
+    var drift = new Drift(before);
     var changes =
         writes.stream()
             .map(Write::key)
             .distinct()
             .sorted()
-            .map(key -> ObjectChange.between(key, before.find(key), after.find(key)))
+            .map(
+                key ->
+                    ObjectChange.between(
+                        key,
+                        before.find(key).map(drift::asStored),
+                        after.find(key).map(drift::asStored)))
             .filter(change -> !change.before().equals(change.after()))
             .toList();
     return new MemberForecast(member, writes, changes, AccessChange.between(before, after));

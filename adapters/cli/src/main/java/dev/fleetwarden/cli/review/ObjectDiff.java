@@ -53,7 +53,7 @@ final class ObjectDiff {
         tree.putArray("subjects").addAll(subjects.stream().map(RbacTrees::subject).toList());
       }
       case RoleContent role -> tree.set("rules", RbacTrees.rules(role.rules()));
-      case Manifest(var fields) -> tree.setAll(Trees.json(fields.without("status")));
+      case Manifest(var fields) -> tree.setAll(Trees.json(fields));
       default -> throw new IllegalStateException("no policy writes " + state.content().getClass());
     }
     return tree;

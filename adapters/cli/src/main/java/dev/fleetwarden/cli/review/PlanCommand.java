@@ -121,7 +121,15 @@ public final class PlanCommand implements Callable<Integer> {
                         || result.writers().contains(verdict.object()))
             .toList();
     var notes =
-        Stream.of(cautions, Cautions.duplicates(result.run()), result.forecast().caveats())
+        Stream.of(
+                cautions,
+                Cautions.laterGrants(
+                    change.intents().stream()
+                        .filter(intent -> ofInterest.test(intent.id()))
+                        .toList(),
+                    clock.instant()),
+                Cautions.duplicates(result.run()),
+                result.forecast().caveats())
             .flatMap(List::stream)
             .toList();
     return new PlanReport(result.forecast(), verdicts, notes, result.run().finished());

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.fleetwarden.application.fleet.FleetOverview;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.cli.Terminal.Style;
+import dev.fleetwarden.domain.delivery.MemberState;
 import dev.fleetwarden.domain.delivery.ObjectKey;
 import dev.fleetwarden.domain.delivery.Outcome;
 import dev.fleetwarden.domain.delivery.PolicyId;
@@ -11,6 +12,8 @@ import dev.fleetwarden.domain.fleet.Readiness;
 import dev.fleetwarden.domain.fleet.Words;
 import dev.fleetwarden.kubeclient.Json;
 import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** How one object stands when a command ends. */
@@ -21,10 +24,21 @@ record Verdict(
     List<String> warnings) {
 
   static Verdict of(Outcome outcome) {
+    var unfinished =
+        new TreeMap<>(outcome.states())
+            .entrySet().stream()
+                .filter(each -> each.getValue() == MemberState.PROGRESSING)
+                .map(
+                    each ->
+                        new FleetOverview.FailureRow(
+                            each.getKey().value(),
+                            Optional.empty(),
+                            "Progressing",
+                            "it has not answered, or not finished"));
     return new Verdict(
         outcome.intent().id(),
         outcome.readiness(),
-        outcome.failures().stream().map(Verdict::row).toList(),
+        Stream.concat(outcome.failures().stream().map(Verdict::row), unfinished).toList(),
         outcome.warnings());
   }
 

@@ -87,11 +87,16 @@ public final class HubKinds {
 
   private List<String> plurals(List<String> groupVersion) {
     try {
-      return hub.find(ApiRequest.get(groupVersion)).stream()
-          .flatMap(list -> list.path("resources").valueStream())
+      return hub.send(ApiRequest.get(groupVersion))
+          .path("resources")
+          .valueStream()
           .map(resource -> resource.path("name").asText())
           .toList();
     } catch (KubernetesClientException e) {
+      // For a group that it does not serve yet, a server's 404 is plain text and no Status.
+      if (e.getCode() == 404) {
+        return List.of();
+      }
       throw UserError.failed(
           "cannot read the hub at " + hub.access().server() + ": " + ApiFailures.message(e), e);
     }

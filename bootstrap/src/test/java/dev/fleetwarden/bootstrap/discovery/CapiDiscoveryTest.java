@@ -1,0 +1,83 @@
+package dev.fleetwarden.bootstrap.discovery;
+
+import static dev.fleetwarden.bootstrap.TestFleet.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.testkit.SharedData;
+import dev.fleetwarden.testkit.TestClusters;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Cluster API's own CRD, on a hub that collects no garbage. */
+class CapiDiscoveryTest {
+  private static final ApiResource CLUSTERS =
+      new ApiResource("cluster.x-k8s.io", "v1beta2", "clusters", true);
+
+  @Test
+  void aClusterIsAMemberFromWhenItsControlPlaneIsUpUntilItGoes() {
+    var crd = SharedData.read("rosa/crds/cluster.x-k8s.io_clusters.yaml");
+    try (var hub = TestClusters.builder("capi").start();
+        var fleet = TestFleet.on(hub, "--controllers=members,capi-discovery").startOperator()) {
+      hub.apply(crd);
+      hub.kubectl("wait", "--for=condition=Established", "crd/" + CLUSTERS.qualifiedName())
+          .orThrow();
+      fleet.enrol("by-hand", "not a kubeconfig", "env=mine");
+      fleet.putKubeconfig("edge-kubeconfig", hub.kubeconfig());
+      List.of("unborn", "by-hand", "edge")
+          .forEach(name -> put(fleet, name, Map.of("env", "prod", "ring", "a")));
+      List.of("by-hand", "edge").forEach(name -> setUp(fleet, name, true));
+
+      fleet.awaitReason("MemberCluster", "edge", "Connected");
+      assertThat(labels(fleet, "edge")).isEqualTo("{\"env\":\"prod\",\"ring\":\"a\"}");
+      assertThat(fleet.get("MemberCluster", "edge").at("/metadata/ownerReferences/0/kind").asText())
+          .isEqualTo("Cluster");
+
+      fleet.patch("MemberCluster", "edge", "{metadata: {labels: {team: ours}}, spec: {dns: true}}");
+      setUp(fleet, "edge", false);
+      put(fleet, "edge", Map.of("env", "test"));
+      eventually(
+          () ->
+              assertThat(labels(fleet, "edge")).isEqualTo("{\"env\":\"test\",\"team\":\"ours\"}"));
+      assertThat(fleet.get("MemberCluster", "edge").at("/spec/dns").asBoolean()).isTrue();
+
+      fleet.stopOperator();
+      List.of("by-hand", "edge")
+          .forEach(
+              name ->
+                  fleet.connection().send(ApiRequest.delete(CLUSTERS.object(fleet.name(), name))));
+      fleet.startOperator();
+      fleet.awaitGone("MemberCluster", "edge");
+      assertThat(labels(fleet, "by-hand")).isEqualTo("{\"env\":\"mine\"}");
+      assertThat(fleet.get("MemberCluster", "unborn").isMissingNode()).isTrue();
+    }
+  }
+
+  private static void put(TestFleet fleet, String name, Map<String, String> labels) {
+    var cluster =
+        Map.of(
+            "apiVersion",
+            CLUSTERS.apiVersion(),
+            "kind",
+            "Cluster",
+            "metadata",
+            Map.of("name", name, "labels", labels),
+            "spec",
+            Map.of("paused", false));
+    fleet.connection().send(ApiRequest.apply(CLUSTERS.object(fleet.name(), name), cluster));
+  }
+
+  private static void setUp(TestFleet fleet, String name, boolean up) {
+    var status = Map.of("status", Map.of("initialization", Map.of("controlPlaneInitialized", up)));
+    fleet
+        .connection()
+        .send(ApiRequest.mergePatch(CLUSTERS.object(fleet.name(), name, "status"), status));
+  }
+
+  private static String labels(TestFleet fleet, String member) {
+    return fleet.get("MemberCluster", member).at("/metadata/labels").toString();
+  }
+}

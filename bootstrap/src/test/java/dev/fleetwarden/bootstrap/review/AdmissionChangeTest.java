@@ -1,0 +1,123 @@
+package dev.fleetwarden.bootstrap.review;
+
+import static dev.fleetwarden.bootstrap.TestFleet.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.testkit.TestCluster;
+import dev.fleetwarden.testkit.TestClusters;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code plan} and {@code apply} for an AdmissionPolicySet. */
+class AdmissionChangeTest {
+  private static final String SET =
+      """
+      apiVersion: fleetwarden.dev/v1
+      kind: AdmissionPolicySet
+      metadata: {name: rails}
+      spec:
+        clusterSelector: {}
+        manifests:
+        - apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingAdmissionPolicy
+          metadata: {name: NAME}
+          spec:
+            matchConstraints:
+              resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [podtemplates]}]
+            validations: [{expression: "object.metadata.name != 'NAME'"}]
+        - apiVersion: admissionregistration.k8s.io/v1
+          kind: ValidatingAdmissionPolicyBinding
+          metadata: {name: NAME}
+          spec: {policyName: NAME, validationActions: [Deny]}
+      """;
+  private static final String NOTHING = SET.substring(0, SET.indexOf("  manifests"));
+
+  private final List<TestCluster> members = TestClusters.members(2);
+  private final TestCluster one = members.getFirst();
+  private final Direct direct = new Direct(one, members.getLast());
+
+  @AfterEach
+  void withdraw() {
+    direct.with(NOTHING, "apply").orThrow();
+  }
+
+  @Test
+  void planForetellsTheWritesAndShowsNoServerDefaultAsAChange() {
+    var edited = SET.replace("!= '", "!= 'x");
+    assertThat(planThenApply(SET)).isEqualTo(2);
+
+    var diff = direct.with(edited, "plan").orThrow().lines().filter(line -> line.matches("[-+].*"));
+
+    assertThat(diff).hasSize(2).allMatch(line -> line.contains("object.metadata.name"));
+    assertThat(planThenApply(edited)).isEqualTo(1);
+    assertThat(planThenApply(edited)).isZero();
+    assertThat(planThenApply(NOTHING)).isEqualTo(2);
+  }
+
+  @Test
+  void onlyAServersDryRunCatchesBadCel() {
+    var broken = SET.replace("object.metadata.name !=", "object.(");
+
+    var plan = direct.with(broken, "plan");
+
+    assertThat(plan.exitCode()).isEqualTo(1);
+    assertThat(plan.out())
+        .contains("ValidatingAdmissionPolicy/" + direct.fleet + ": Rejected", "Syntax error");
+    assertThat(direct.with(broken, "plan", "--dry-run=client").exitCode()).isZero();
+  }
+
+  @Test
+  void applyWaitsOutASoakOnlyWhileThereIsSomethingToRollOut() {
+    var waves =
+        SET
+            + "  rollout: {waves: [{clusterSelector: {matchLabels: {fleetwarden.dev/member: "
+            + one.name()
+            + "}}, soak: 1h}]}\n";
+    assertThat(direct.with(waves, "plan").orThrow()).contains("4 to create");
+
+    var soaking = direct.with(waves, "apply", "--timeout=6s");
+    assertThat(soaking.exitCode()).isEqualTo(1);
+    assertThat(soaking.out()).contains("Synced on 1 of 2 members; the next wave starts at");
+
+    direct.with(waves.replace("1h", "1s"), "apply").orThrow();
+    assertThat(direct.with(waves, "apply", "--timeout=1m").orThrow()).contains("Synced on 2 of 2");
+  }
+
+  @Test
+  void throughAHubTheOperatorWritesWhatWasForetold(@TempDir Path folder) throws IOException {
+    try (var fleet = TestFleet.start()) {
+      fleet.enrol("one", one);
+      var file =
+          Files.writeString(folder.resolve("set.yaml"), SET.replace("NAME", fleet.name()))
+              .toString();
+      var mark = one.audit().mark();
+
+      var plan = Direct.json(fleet.cli("plan", "-f", file, "-o=json").orThrow());
+      fleet.cli("apply", "-f", file).orThrow();
+
+      eventually(
+          () ->
+              assertThat(Direct.made(one, mark, fleet.name()))
+                  .hasSize(2)
+                  .containsExactlyElementsOf(Direct.foretold(plan, "one")));
+      fleet.delete("AdmissionPolicySet", "rails");
+      fleet.awaitGone("AdmissionPolicySet", "rails");
+    }
+  }
+
+  private int planThenApply(String files) {
+    var mark = one.audit().mark();
+    var foretold =
+        Direct.foretold(Direct.json(direct.with(files, "plan", "-o=json").orThrow()), one.name());
+    direct.with(files, "apply").orThrow();
+    eventually(
+        () -> assertThat(Direct.made(one, mark, direct.fleet)).containsExactlyElementsOf(foretold));
+    return foretold.size();
+  }
+}

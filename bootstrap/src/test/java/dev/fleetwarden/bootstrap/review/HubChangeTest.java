@@ -1,0 +1,163 @@
+package dev.fleetwarden.bootstrap.review;
+
+import static dev.fleetwarden.bootstrap.TestFleet.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetwarden.bootstrap.TestCli;
+import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.testkit.Command;
+import dev.fleetwarden.testkit.TestCluster;
+import dev.fleetwarden.testkit.TestClusters;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** {@code plan}, {@code apply} and {@code prune} through a hub. */
+class HubChangeTest {
+  private static final String READERS =
+      Direct.catalog(
+          """
+          clusterSelector: {matchLabels: {env: prod}}
+          bindings:
+          - name: NAME
+            clusterRole: NAME
+            rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]
+            subjects: [{kind: User, name: NAME}]
+          """);
+
+  private TestFleet fleet;
+  private TestCluster one;
+  private TestCluster two;
+
+  @BeforeEach
+  void enrol() {
+    TestClusters.startHubAndMembers(2);
+    one = TestClusters.member(1);
+    two = TestClusters.member(2);
+    fleet = TestFleet.start();
+    fleet.enrol("one", one, "env=prod");
+    fleet.enrol("two", two, "env=test");
+  }
+
+  @AfterEach
+  void stop() {
+    fleet.close();
+  }
+
+  @Test
+  void planForetellsWhatTheOperatorWritesForAPolicyAndForANewLabel() {
+    var relabel =
+        "apiVersion: fleetwarden.dev/v1\nkind: MemberCluster\nmetadata: {name: two, labels: {env: prod}}\nspec: {kubeconfigSecretRef: {name: two-kubeconfig}}\n";
+    var mark = one.audit().mark();
+    var plan = Direct.json(with(READERS, "plan", "-o", "json").orThrow());
+    assertThat(fleet.get("RBACCatalog", "team").isMissingNode()).isTrue();
+
+    var applied = with(READERS, "apply");
+
+    assertThat(applied.orThrow()).contains("Synced on 1 of 1 member");
+    assertThat(applied.err())
+        .contains("/team created", "one: RBACCatalog/" + fleet.name() + "/team: Synced");
+    eventually(
+        () ->
+            assertThat(Direct.made(one, mark, fleet.name()))
+                .hasSize(2)
+                .containsExactlyInAnyOrderElementsOf(Direct.foretold(plan, "one")));
+
+    var second = two.audit().mark();
+    var relabelled = Direct.json(with(relabel, "plan", "-o", "json").orThrow());
+    assertThat(Direct.json(with(relabel, "plan", "-o", "json", "--dry-run=client").orThrow()))
+        .isEqualTo(relabelled);
+    assertThat(relabelled.at("/access/0/gained/0/subject/name").asText()).isEqualTo(fleet.name());
+    var both = with(READERS + "---\n" + relabel, "apply");
+    assertThat(both.orThrow()).contains("Synced on 2 of 2 members");
+    assertThat(both.err()).contains("/team unchanged", "/two configured");
+    eventually(
+        () ->
+            assertThat(Direct.made(two, second, fleet.name()))
+                .hasSize(2)
+                .containsExactlyInAnyOrderElementsOf(Direct.foretold(relabelled, "two")));
+
+    var saved =
+        fleet
+            .hub()
+            .kubectl("get", "rbaccatalogs,memberclusters", "-n", fleet.name(), "-o", "yaml")
+            .orThrow();
+    assertThat(with(saved, "plan", "--exit-code").orThrow()).isEqualTo("No changes.\n");
+  }
+
+  @Test
+  void theFileReplacesASpecThatKubectlWrote() {
+    fleet
+        .hub()
+        .kubectlWithInput(
+            READERS.replace("NAME", fleet.name()), "apply", "-n", fleet.name(), "-f", "-")
+        .orThrow();
+    fleet.awaitReason("RBACCatalog", "team", "Synced");
+    var moved = READERS.replace("env: prod", "fleetwarden.dev/member: two");
+
+    assertThat(with(moved, "plan").orThrow()).contains("2 to create, 0 to update, 2 to delete");
+    assertThat(with(moved, "apply").orThrow()).contains("Synced on 1 of 1 member");
+
+    assertThat(fleet.get("RBACCatalog", "team").at("/spec/clusterSelector/matchLabels")).hasSize(1);
+    assertThat(one.client().rbac().clusterRoleBindings().withName(fleet.name()).get()).isNull();
+  }
+
+  @Test
+  void aFailureThatNoRetryHelpsEndsTheWait() {
+    var applied = with(READERS.replaceAll(" +rules.*\n", ""), "apply");
+
+    assertThat(applied.exitCode()).isEqualTo(1);
+    assertThat(applied.out())
+        .contains("one: ClusterRoleBinding/" + fleet.name() + ": RoleNotFound");
+    assertThat(applied.err()).doesNotContain("not finished");
+  }
+
+  @Test
+  void withNoOperatorApplyTimesOutAndTheRestWorks() {
+    with(READERS, "apply").orThrow();
+    fleet.stopOperator();
+
+    var applied = with(READERS.replace("[get]", "[get, list]"), "apply", "--timeout", "1s");
+    assertThat(applied.exitCode()).isEqualTo(1);
+    assertThat(applied.out()).contains("No operator has seen this generation");
+    assertThat(fleet.cli("who-can", "get", "po", "-l", "env=prod").orThrow())
+        .containsPattern(
+            "one +User +" + fleet.name() + " +\\* +\\* +ClusterRoleBinding/" + fleet.name());
+    assertThat(fleet.cli("access", fleet.name()).orThrow()).containsPattern("one +\\* +get +pods");
+    assertThat(fleet.cli("prune", "--yes").orThrow()).isEmpty();
+
+    fleet.patch("RBACCatalog", "team", "metadata: {finalizers: null}");
+    fleet.delete("RBACCatalog", "team");
+    assertThat(fleet.cli("prune").orThrow())
+        .contains("ClusterRoleBinding/" + fleet.name(), "RBACCatalog/" + fleet.name() + "/team");
+    assertThat(one.client().rbac().clusterRoles().withName(fleet.name()).get()).isNotNull();
+    fleet.cli("prune", "--yes").orThrow();
+    assertThat(one.client().rbac().clusterRoles().withName(fleet.name()).get()).isNull();
+  }
+
+  @Test
+  void aKubeconfigThatRunsAProgramIsRefusedHereToo() {
+    fleet.enrol(
+        "odd",
+        one.kubeconfig()
+            .replaceFirst(
+                "client-certificate-data",
+                "exec: {command: /bin/false}\n    client-certificate-data"));
+
+    var asked = fleet.cli("who-can", "get", "secrets");
+
+    assertThat(asked.exitCode()).isEqualTo(1);
+    assertThat(asked.err()).contains("odd did not answer", "exec");
+    assertThat(asked.out()).contains("system:masters");
+  }
+
+  private Command.Result with(String documents, String... arguments) {
+    var all = Stream.concat(Stream.of(arguments), Stream.of("-f", "-", "-n", fleet.name()));
+    return TestCli.run(
+        Map.of("KUBECONFIG", fleet.hub().kubeconfigFile().toString()),
+        documents.replace("NAME", fleet.name()),
+        all.toArray(String[]::new));
+  }
+}

@@ -1,0 +1,194 @@
+package dev.fleetwarden.bootstrap.review;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.reflect.ClassPath;
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.catalog.FileKinds;
+import dev.fleetwarden.api.files.FileKind;
+import dev.fleetwarden.api.files.ManifestFiles;
+import dev.fleetwarden.api.rbac.RBACCatalog;
+import dev.fleetwarden.bootstrap.TestCli;
+import dev.fleetwarden.cli.Documents;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.testkit.Command;
+import dev.fleetwarden.testkit.Programs;
+import dev.fleetwarden.testkit.SharedData;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.CustomResource;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What needs no cluster. */
+class OfflineCommandsTest {
+  private static final String EMPTY = Direct.catalog("clusterSelector: {}");
+
+  @Test
+  void filesMayHoldEachOfOurKinds() throws IOException {
+    var ours =
+        ClassPath.from(Api.class.getClassLoader())
+            .getTopLevelClassesRecursive("dev.fleetwarden.api")
+            .stream()
+            .<Class<?>>map(ClassPath.ClassInfo::load)
+            .filter(
+                type ->
+                    CustomResource.class.isAssignableFrom(type)
+                        && Api.GROUP.equals(HasMetadata.getGroup(type)))
+            .toList();
+
+    assertThat(ours)
+        .contains(RBACCatalog.class)
+        .isSubsetOf(FileKinds.ALL.stream().<Class<?>>map(FileKind::type).toList());
+  }
+
+  @Test
+  void theExamplesAreValid() {
+    var examples = SharedData.checkout().resolve("examples");
+
+    assertThat(TestCli.run("validate", "-f", examples.resolve("sandbox").toString()).orThrow())
+        .startsWith("Valid: ");
+  }
+
+  @Test
+  void otherKindsInAFolderAreCounted(@TempDir Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("catalog.yaml"),
+        "\uFEFF" + EMPTY.replace("\n", "\r\n"),
+        StandardCharsets.UTF_16LE);
+    Files.writeString(folder.resolve("other.yaml"), "kind: ConfigMap\n---\nkind: ConfigMap\n");
+
+    var result = TestCli.run("validate", "-f", folder.toString());
+
+    assertThat(result.orThrow()).isEqualTo("Valid: 1 RBACCatalog\n");
+    assertThat(result.err()).isEqualTo("Skipped 2 documents of other kinds: 2 ConfigMap\n");
+  }
+
+  @Test
+  void eachMistakeHasALineOfItsOwn() {
+    var result =
+        TestCli.run(Map.of(), EMPTY + "  adpot: true\n  suspnd: true\n", "validate", "-f", "-");
+
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.err().lines())
+        .containsExactly(
+            "fleetwarden: stdin:7: spec.adpot: unknown field; did you mean \"adopt\"?",
+            "fleetwarden: stdin:8: spec.suspnd: unknown field; did you mean \"suspend\"?");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "validate | name the files with -f",
+        "validate -f absent.yaml | absent.yaml: no such file",
+        "validate -f - -n other | is fleet, but -n says other",
+        "plan -f - -o csv | -o must be one of text, markdown, json, yaml",
+        "plan -f - --dry-run none | --dry-run must be server or client",
+        "plan -f - --all-contexts | --all-contexts needs --direct",
+        "plan -f - --direct | --direct needs a kubeconfig with contexts",
+        "apply -f - --direct --timeout soon | --timeout",
+        "apply -f - --direct -l a=b | no document matches -l",
+        "apply -f - --direct -l a=b=c | is not a label value",
+        "prune --direct | --direct and -f go together",
+        "prune --direct -f - | the files are not all of the fleet default",
+        "who-can get | RESOURCE",
+        "who-can get /metrics --in a | a path has no namespace",
+        "completion fish | SHELL must be bash or zsh"
+      })
+  void badUsageIsOneLineAndExitCodeTwo(String arguments, String message) {
+    var result =
+        TestCli.run(
+            Map.of(), EMPTY.replace("team", "team, namespace: fleet"), arguments.split(" ", -1));
+
+    assertThat(result.exitCode()).isEqualTo(2);
+    assertThat(result.out()).isEmpty();
+    assertThat(result.err()).hasLineCount(1).contains(message);
+  }
+
+  @Test
+  void bashCompletesCommandsAndFlags() {
+    var script = TestCli.run("completion", "bash").orThrow();
+    var typing =
+        """
+        try() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); COMP_LINE="$*"; _complete_fleetwarden; echo "${COMPREPLY[@]}"; }
+        try fleetwarden who
+        try fleetwarden plan --exit
+        """;
+
+    assertThat(Command.run(List.of("bash"), script + typing).orThrow())
+        .isEqualTo("who-can\n--exit-code\n");
+    assertThat(TestCli.run("completion", "kubectl", "--", "plan", "--exit").orThrow())
+        .isEqualTo("--exit-code\n");
+    assertThat(TestCli.run("completion", "kubectl", "--", "who").orThrow()).isEqualTo("who-can\n");
+  }
+
+  @Test
+  void kubectlRunsItAsAPlugin(@TempDir Path folder) throws IOException {
+    // The launcher would build the checkout, so one that runs these classes stands beside the
+    // plugin.
+    var program =
+        TestCli.process(List.of()).command().stream()
+            .map(word -> "'" + word + "'")
+            .collect(Collectors.joining(" "));
+    var launcher =
+        Files.writeString(
+            folder.resolve("fleetwarden"), "#!/bin/sh\nexec " + program + " \"$@\"\n");
+    assertThat(launcher.toFile().setExecutable(true)).isTrue();
+    var plugin =
+        Files.copy(
+            SharedData.checkout().resolve("bin/kubectl-fleetwarden"),
+            folder.resolve("kubectl-fleetwarden"));
+    var path = Files.createDirectory(folder.resolve("path"));
+    Files.createSymbolicLink(path.resolve("kubectl-fleetwarden"), plugin);
+    var kubectl =
+        new ProcessBuilder(
+            Programs.require("kubectl").toString(), "fleetwarden", "who-can", "--help");
+    kubectl.environment().merge("PATH", path.toString(), (old, first) -> first + ":" + old);
+
+    assertThat(Command.run(kubectl, "").orThrow()).startsWith("Usage: kubectl fleetwarden who-can");
+  }
+
+  @Test
+  void printedYamlReadsBackAsItWas() {
+    var names =
+        List.of(
+            "no",
+            "On",
+            "y",
+            "1e3",
+            "0x1f",
+            "12:30",
+            "~",
+            "",
+            "*",
+            "a: b",
+            "a:",
+            "x #y",
+            "zoë 😀",
+            " a\n b\n",
+            "a\n\u202e",
+            "\033\u0085\t",
+            "2027-01-01",
+            "=");
+    var tree = Json.object().put("kind", "Names");
+    names.forEach(tree.putArray("list")::add);
+    names.forEach(name -> tree.withObjectProperty("map").put(name, name));
+
+    var read =
+        ManifestFiles.read(
+            List.of("-"), false, new ByteArrayInputStream(Documents.yaml(tree).getBytes(UTF_8)));
+
+    assertThat(read.getFirst().json()).isEqualTo(tree);
+  }
+}
