@@ -18,7 +18,7 @@ final class Sandboxes {
 
   static SandboxCommand command(Terminal terminal) {
     // One to a line.
-    List<Function<SandboxHost, SandboxFeature>> features = List.of();
+    List<Function<SandboxHost, SandboxFeature>> features = List.of(SandboxSignIn::new);
     return new SandboxCommand(
         terminal,
         new SandboxParts(

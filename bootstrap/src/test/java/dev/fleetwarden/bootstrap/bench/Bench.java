@@ -20,6 +20,7 @@ public final class Bench {
     parts.put("projects", new ProjectBench());
     parts.put("fleet", new FleetBench());
     parts.put("cli", new CommandLineBench());
+    parts.put("gateway", new GatewayBench());
     return parts;
   }
 

@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Hands out loopback ports. */
-final class Ports {
+public final class Ports {
   // Below the range that the system gives to outgoing connections, so that a stopped server's port
   // is still free when it restarts.
   private static final int FIRST = 20_000;
@@ -19,7 +19,7 @@ final class Ports {
 
   private Ports() {}
 
-  static int take() {
+  public static int take() {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       int port = ThreadLocalRandom.current().nextInt(FIRST, END);
       if (isFree(port) && HELD.add(port)) {
@@ -33,7 +33,7 @@ final class Ports {
     HELD.remove(port);
   }
 
-  static boolean isFree(int port) {
+  public static boolean isFree(int port) {
     try (var _ = new ServerSocket(port, 1, InetAddress.ofLiteral(LocalCluster.HOST))) {
       return true;
     } catch (IOException e) {

@@ -1,4 +1,6 @@
 package dev.fleetwarden.web.client;
+import java.util.HashMap;
+import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -55,11 +57,12 @@ public final class HttpRemoteHub implements RemoteHub {
   private static final int ANSWER_LIMIT = 16 << 20;
 
   private final PublicUrl hub;
-  private final KubeConnection connection;
+  private final Endpoint endpoint;
+private final Map<Optional<String>, KubeConnection> byAuthorization = new HashMap<>();
 
   public HttpRemoteHub(PublicUrl hub, Endpoint endpoint) {
     this.hub = hub;
-    connection = KubeConnection.open(new ClusterAccess(endpoint, ClientCredential.NONE));
+    this.endpoint = endpoint;
   }
 
   @Override
@@ -170,7 +173,8 @@ public final class HttpRemoteHub implements RemoteHub {
   }
 
   private HTTPResponse send(Request.Builder request) {
-    var call = connection.http().newCall(request.build());
+    var built = request.build();
+var call = connection(Optional.ofNullable(built.header("Authorization"))).http().newCall(built);
     call.timeout().timeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     try (var response = call.execute()) {
       var answer = new HTTPResponse(response.code());
@@ -188,7 +192,12 @@ public final class HttpRemoteHub implements RemoteHub {
     }
   }
 
-  private HTTPResponse expect(int status, HTTPResponse answer) {
+  /** A connection sends its own credential, and no other. */
+private KubeConnection connection(Optional<String> authorization) {
+return byAuthorization.computeIfAbsent(authorization, _ -> KubeConnection.open(new ClusterAccess(endpoint, new ClientCredential(authorization, Optional.empty()))));
+}
+
+private HTTPResponse expect(int status, HTTPResponse answer) {
     if (answer.getStatusCode() == status) {
       return answer;
     }
@@ -211,6 +220,6 @@ public final class HttpRemoteHub implements RemoteHub {
 
   @Override
   public void close() {
-    connection.close();
+    byAuthorization.values().forEach(KubeConnection::close);
   }
 }

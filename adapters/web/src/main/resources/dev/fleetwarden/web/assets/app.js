@@ -47,6 +47,8 @@ function show() {
   drawer.close();
   $("view").replaceChildren();
   update = fleet || page === access ? page.open($("view"), { fleet, me }) : void $("view").append(noFleet(wanted));
+  // A page that asks once must not pass for a live one.
+  document.body.classList.toggle("snapshot", !update);
   paint();
 }
 

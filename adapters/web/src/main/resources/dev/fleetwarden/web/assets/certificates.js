@@ -1,7 +1,7 @@
 // Certificates on a timeline of expiry.
 import { fill, h } from "./dom.js";
 import { param, remember } from "./hub.js";
-import { count, empty, isBad, matches, number, readiness, relative, search, table, toneOf } from "./parts.js";
+import { batches, count, empty, isBad, matches, number, readiness, relative, search, table, toneOf } from "./parts.js";
 
 const HOUR = 3600e3;
 const MARKS = [["now", 0], ["1 hour", HOUR], ["1 day", 24 * HOUR], ["1 week", 168 * HOUR], ["1 month", 720 * HOUR], ["1 year", 8760 * HOUR]];
@@ -23,15 +23,18 @@ export default {
   open(root) {
     let words = param("q");
     let overview;
-    const list = h("div");
+    const frame = timeline();
+    const rows = batches(frame, () => update(overview));
+    const note = h("div");
     const toolbar = h("div.toolbar", { hidden: true },
       search("Search certificates", words, (typed) => {
         words = typed;
         remember({ q: words });
+        rows.reset();
         update(overview);
       }),
       h("span.fine.legend", h("span.renewal"), "Renewal is due here; the bar ends at expiry"));
-    root.append(h("div.stack", toolbar, list));
+    root.append(h("div.framed", toolbar, frame, note));
 
     function update(latest) {
       overview = latest;
@@ -40,7 +43,9 @@ export default {
         .filter((lease) => matches(words, [lease.name, lease.reason, lease.message]))
         .sort((a, b) => isBad(b) - isBad(a) || (a.notAfter ?? "").localeCompare(b.notAfter ?? ""));
       toolbar.hidden = leases.length === 0;
-      fill(list, shown.length ? timeline(shown)
+      frame.hidden = shown.length === 0;
+      fill(frame.querySelector("tbody"), rows.first(shown).map(row));
+      fill(note, shown.length ? null
         : leases.length ? empty("who-can", "No certificate matches", `None of ${count(leases.length, "certificate")} has all of “${words}”.`)
         : empty("certificates", "No certificates are looked after", "A CertificateLease renews a kubeconfig's or a TLS Secret's client certificate before it expires.", EXAMPLE));
     }
@@ -48,10 +53,10 @@ export default {
   },
 };
 
-function timeline(leases) {
+function timeline() {
   const axis = h("th.when", { scope: "col", "aria-label": "Time left" },
     h("div.axis", MARKS.map(([name, at]) => h("span", { style: { left: position(at) } }, name))));
-  return table("list.timeline", ["Lease", "State", "Expires", axis, "Rotations"], leases.map(row));
+  return table("list.timeline", ["Lease", "State", "Expires", axis, "Rotations"], []);
 }
 
 function row(lease) {

@@ -1,7 +1,7 @@
 // The matrix of members by policies.
 import { fill, h, icon, keepingFocus } from "./dom.js";
 import { param, remember } from "./hub.js";
-import { badge, check, count, empty, isBad, matches, number, progress, readiness, search, toneOf } from "./parts.js";
+import { badge, batches, check, count, empty, isBad, matches, number, progress, readiness, search, toneOf } from "./parts.js";
 import { cellOf, failuresOf, needsAttention } from "./cells.js";
 import * as drawer from "./drawer.js";
 
@@ -18,8 +18,8 @@ function open(root) {
   const refilter = (change) => {
     Object.assign(filter, change);
     remember({ q: filter.words, problems: filter.problems && "1" });
+    rows.reset();
     update(overview);
-    frame.scrollTop = 0;
   };
   const tiles = h("div.tiles");
   const tally = h("span.fine", { id: "tally" });
@@ -31,8 +31,9 @@ function open(root) {
   const body = h("tbody");
   const grid = h("table.matrix", { role: "grid", "aria-label": "Members by policies", onclick: inspect, onkeydown: move }, h("thead", head), body);
   const frame = h("div.card.scroll", { tabindex: -1 }, grid);
+  const rows = batches(frame, () => update(overview));
   const note = h("div");
-  const page = h("div.members", { hidden: true }, tiles, toolbar, frame, note);
+  const page = h("div.framed", { hidden: true }, tiles, toolbar, frame, note);
   root.append(page);
 
   // A row is built again only when it has changed, which keeps a thousand of them quick.
@@ -53,13 +54,14 @@ function open(root) {
       .sort((a, b) => needsAttention(b) - needsAttention(a) || BY_NAME.compare(a.name, b.name));
     page.hidden = false;
     toolbar.hidden = members.length === 0;
+    grid.setAttribute("aria-rowcount", shown.length + 1);
     frame.hidden = shown.length === 0;
     tally.textContent = `${shown.length < members.length ? `${number(shown.length)} of ` : ""}${count(members.length, "member")}`;
     fill(tiles, summary(overview));
     fill(note, advice(overview, shown, filter));
     keepingFocus(grid, () => {
       fill(head, h("th", { scope: "col" }, h("span.label", "Member")), h("th", { scope: "col" }, h("span.label", "Connection")), policies.map(column));
-      place(shown, policies);
+      place(rows.first(shown), policies);
     });
     if (!grid.querySelector("[tabindex='0']")) body.querySelector("button")?.setAttribute("tabindex", 0);
   }

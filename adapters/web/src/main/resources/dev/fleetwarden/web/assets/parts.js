@@ -50,6 +50,29 @@ export const table = (classes, headings, rows) =>
     h("thead", h("tr", headings.map((heading) => (heading.tagName ? heading : h("th", { scope: "col" }, heading))))),
     h("tbody", rows)));
 
+const BATCH = 100;
+
+/** Of many rows, only those that have been scrolled to are built. `onMore` must show `first` anew. */
+export function batches(frame, onMore) {
+  let limit = BATCH;
+  let total = 0;
+  frame.addEventListener("scroll", () => {
+    if (limit >= total || frame.scrollHeight - frame.scrollTop > 3 * frame.clientHeight) return;
+    limit *= 2;
+    onMore();
+  });
+  return {
+    first(rows) {
+      total = rows.length;
+      return rows.slice(0, limit);
+    },
+    reset() {
+      limit = BATCH;
+      frame.scrollTop = 0;
+    },
+  };
+}
+
 export const failure = (heading, { reason, object, message }) =>
   h("li.notice.bad", h("strong", `${spaced(reason)} · ${heading}`), object && h("code", object), h("span", message));
 

@@ -4,7 +4,9 @@ import { ask, param, remember } from "./hub.js";
 import { check, chips, count, empty, spaced, table } from "./parts.js";
 
 const VERBS = ["get", "list", "watch", "create", "update", "patch", "delete", "deletecollection", "impersonate", "bind", "escalate"];
-const isBuiltIn = ({ subject, binding }) => binding.startsWith("system:") || subject === "system:masters";
+// Anyone can name a binding "system:…", so the subject must be one of Kubernetes' own too.
+const isBuiltIn = ({ subject, binding }) =>
+  subject === "system:masters" || (binding.startsWith("system:") && /^(system:(kube-|monitoring$)|kube-system\/)/.test(subject));
 
 export default {
   id: "who-can",

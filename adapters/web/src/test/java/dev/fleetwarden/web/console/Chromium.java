@@ -1,0 +1,101 @@
+package dev.fleetwarden.web.console;
+import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.util.Map;
+import static org.awaitility.Awaitility.await;
+import java.io.IOException;
+import java.nio.file.Files;
+import dev.fleetwarden.testkit.Programs;
+import java.util.List;
+import java.nio.file.Path;
+
+import java.util.logging.Level;
+import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebDriverException;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.chrome.ChromeDriverService;
+import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+
+/** A headless browser that can reach nothing but loopback. */
+final class Chromium implements AutoCloseable {
+  private static final Path PICTURES = Path.of("target", "console");
+
+  final ChromeDriver driver;
+
+  Chromium(Path downloads) {
+    var options =
+        new ChromeOptions()
+            .setBinary(Programs.require("chromium").toFile())
+            .addArguments(
+                "--headless=new",
+                "--no-sandbox",
+                "--disable-dev-shm-usage",
+                "--disable-gpu",
+                "--disable-background-networking",
+                "--no-proxy-server",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+    options.setAcceptInsecureCerts(true);
+    options.setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
+    options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
+    var service = new ChromeDriverService.Builder().usingDriverExecutable(Programs.require("chromedriver").toFile());
+    driver = new ChromeDriver(service.build(), options);
+  }
+
+  void resize(int width, int height) {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  WebElement find(String selector) {
+    return patiently().until(() -> driver.findElement(By.cssSelector(selector)), WebElement::isDisplayed);
+  }
+
+  /** The text of each match, in one round trip. */
+  List<String> texts(String selector) {
+    var found = (List<?>) driver.executeScript("return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)", selector);
+    return found.stream().map(String::valueOf).toList();
+  }
+
+  void awaitText(String selector, String... parts) {
+    patiently().untilAsserted(() -> assertThat(String.join("\n", texts(selector))).as(selector).contains(parts));
+  }
+
+  void awaitCount(String selector, int count) {
+    patiently().untilAsserted(() -> assertThat(texts(selector).size()).as(selector).isEqualTo(count));
+  }
+
+  void press(CharSequence... keys) {
+    new Actions(driver).sendKeys(keys).perform();
+  }
+
+  /** Errors since the last call: scripts that threw, and whatever the security policy blocked. */
+  List<String> errors() {
+    return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+        .filter(entry -> entry.getLevel().equals(Level.SEVERE))
+        .map(LogEntry::getMessage)
+        .toList();
+  }
+
+  /** Leaves a picture in target/console, for people to look at. */
+  void photograph(String name) throws IOException {
+    Files.write(Files.createDirectories(PICTURES).resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+  }
+
+  static org.awaitility.core.ConditionFactory patiently() {
+    return await()
+        .atMost(Duration.ofSeconds(30))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(50))
+        .ignoreExceptionsInstanceOf(WebDriverException.class);
+  }
+
+  @Override
+  public void close() {
+    driver.quit();
+  }
+}

@@ -1,0 +1,179 @@
+package dev.fleetwarden.web.gateway;
+import java.nio.file.Path;
+import dev.fleetwarden.kubeclient.GatewayContexts;
+import java.util.concurrent.FutureTask;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.io.TempDir;
+import java.net.InetAddress;
+import java.io.IOException;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
+import dev.fleetwarden.testkit.Programs;
+import java.util.List;
+import dev.fleetwarden.web.site.TestSite;
+import dev.fleetwarden.web.site.Visitor;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.nio.file.Files;
+import org.junit.jupiter.api.AutoClose;
+import dev.fleetwarden.kubeclient.Json;
+import static org.assertj.core.api.Assertions.assertThat;
+import dev.fleetwarden.domain.fleet.MemberId;
+
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.testkit.Command;
+import java.net.ServerSocket;
+import java.net.Socket;
+import mockwebserver3.Dispatcher;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockWebServer;
+import mockwebserver3.RecordedRequest;
+import okhttp3.WebSocket;
+import okhttp3.WebSocketListener;
+import okio.ByteString;
+
+/** The test clusters have no kubelet, so stubs stand at the far end of these upgrades. */
+class TunnelTest {
+  private static final String POD = "/api/v1/namespaces/default/pods/web";
+
+  @AutoClose private TestSite site;
+  @AutoClose private Visitor visitor;
+
+  @BeforeEach
+  void start(@TempDir Path folder) {
+    site = new TestSite(folder);
+    visitor = site.visitor();
+  }
+
+  @Test
+  void kubectlExecCarriesInputAndOutput() throws IOException {
+    var kubelet = new Shouting();
+    try (var member = new MockWebServer()) {
+      member.setDispatcher(kubelet);
+      member.start(InetAddress.getLoopbackAddress(), 0);
+      site.enrol("fleet", "one", "http://127.0.0.1:" + member.getPort(), Member.Feature.GATEWAY);
+      var user = Json.object().put("token", site.token("ann").value());
+      var contexts = new GatewayContexts(site.hub, Optional.of(site.authority.root().certificatePem()), user);
+      var kubeconfig = Files.write(site.folder.resolve("kubeconfig"), contexts.alone(List.of(MemberId.of("fleet", "one"))));
+
+      var result =
+          Command.run(
+              List.of(
+                  Programs.require("kubectl").toString(),
+                  "--kubeconfig=" + kubeconfig,
+                  "--cache-dir=" + site.folder.resolve("cache"),
+                  "exec", "-i", "web", "--", "shout"),
+              "hello\n");
+
+      assertThat(result.orThrow()).isEqualTo("HELLO\n");
+      assertThat(kubelet.user).hasValue("ann");
+    }
+  }
+
+  @Test
+  void aPortForwardCarriesBytesBothWaysUntilItsOwnerSignsOut() throws IOException {
+    try (var member = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      member.setSoTimeout(20_000);
+      site.enrol("fleet", "one", "http://127.0.0.1:" + member.getLocalPort(), Member.Feature.GATEWAY);
+      try (var near = upgrade("SPDY/3.1");
+          var far = member.accept()) {
+        far.setSoTimeout(20_000);
+        assertThat(Visitor.head(far)).contains("Upgrade: SPDY/3.1", "Impersonate-User: ann", "portforward.k8s.io");
+        far.getOutputStream()
+            .write("HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: SPDY/3.1\r\n\r\n".getBytes(UTF_8));
+        assertThat(Visitor.head(near)).startsWith("HTTP/1.1 101").contains("Upgrade: SPDY/3.1");
+
+        assertCarried(near, far);
+        assertCarried(far, near);
+
+        site.signOut.everywhere("ann");
+        assertThat(near.getInputStream().read()).isEqualTo(-1);
+        assertThat(far.getInputStream().read()).isEqualTo(-1);
+      }
+    }
+  }
+
+  @Test
+  void aRefusedUpgradeLeavesNoWayPastTheGateway() throws Exception {
+    try (var member = new MockWebServer()) {
+      member.enqueue(new MockResponse.Builder().code(403).build());
+      member.start(InetAddress.getLoopbackAddress(), 0);
+      site.enrol("fleet", "one", "http://127.0.0.1:" + member.getPort(), Member.Feature.GATEWAY);
+      try (var near = upgrade("websocket")) {
+        assertThat(Visitor.head(near)).startsWith("HTTP/1.1 403");
+        near.getOutputStream().write("GET /api/v1/secrets HTTP/1.1\r\nHost: member\r\n\r\n".getBytes(UTF_8));
+        assertThat(Visitor.head(near)).startsWith("HTTP/1.1 404");
+      }
+      try (var near = upgrade("h2c")) {
+        assertThat(Visitor.head(near)).startsWith("HTTP/1.1 400");
+      }
+      assertThat(member.getRequestCount()).isOne();
+    }
+  }
+
+  private Socket upgrade(String protocol) throws IOException {
+    return visitor.raw(
+        "POST /clusters/fleet/one" + POD + "/portforward",
+        "Authorization: Bearer " + site.token("ann").value(),
+        "Connection: Upgrade",
+        "Upgrade: " + protocol,
+        "X-Stream-Protocol-Version: portforward.k8s.io",
+        "Content-Length: 0");
+  }
+
+  private static void assertCarried(Socket from, Socket to) throws IOException {
+    var bytes = new byte[1 << 20];
+    new Random(1).nextBytes(bytes);
+    var sending =
+        new FutureTask<>(
+            () -> {
+              from.getOutputStream().write(bytes);
+              return true;
+            });
+    Thread.startVirtualThread(sending);
+    assertThat(to.getInputStream().readNBytes(bytes.length)).isEqualTo(bytes);
+  }
+
+  /** A member with one pod, whose one command answers its input in capitals. */
+  private static final class Shouting extends Dispatcher {
+    private static final Map<String, String> DOCUMENTS =
+        Map.of(
+            "/api",
+            "{'kind': 'APIVersions', 'versions': ['v1']}",
+            "/apis",
+            "{'kind': 'APIGroupList', 'groups': []}",
+            "/api/v1",
+            "{'groupVersion': 'v1', 'resources': [{'name': 'pods', 'namespaced': true, 'kind': 'Pod'}]}",
+            POD,
+            "{'apiVersion': 'v1', 'kind': 'Pod', 'metadata': {'name': 'web', 'namespace': 'default'},"
+                + " 'spec': {'containers': [{'name': 'web'}]}}");
+
+    final AtomicReference<String> user = new AtomicReference<>();
+
+    @Override
+    public MockResponse dispatch(RecordedRequest request) {
+      var document = DOCUMENTS.get(request.getUrl().encodedPath());
+      if (document != null) {
+        return new MockResponse.Builder().setHeader("Content-Type", "application/json").body(document.replace('\'', '"')).build();
+      }
+      user.set(request.getHeaders().get("Impersonate-User"));
+      return new MockResponse.Builder()
+          .setHeader("Sec-WebSocket-Protocol", "v5.channel.k8s.io")
+          .webSocketUpgrade(
+              new WebSocketListener() {
+                /** A message starts with its channel: 0 is input, 1 output and 3 the result. */
+                @Override
+                public void onMessage(WebSocket socket, ByteString message) {
+                  if (message.getByte(0) == 0) {
+                    socket.send(ByteString.encodeUtf8("\1" + message.substring(1).toAsciiUppercase().utf8()));
+                    socket.send(ByteString.encodeUtf8("\3{\"status\": \"Success\"}"));
+                    socket.close(1000, null);
+                  }
+                }
+              })
+          .build();
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.fleetwarden.web.site;
+import dev.fleetwarden.application.delivery.MemberAccess;
+import dev.fleetwarden.domain.rbac.RoleContent;
+import java.util.HashMap;
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.rbac.Subject;
+import dev.fleetwarden.domain.rbac.BindingContent;
+import dev.fleetwarden.domain.rbac.RoleRef;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.application.delivery.WriteResult;
+import dev.fleetwarden.domain.access.MemberRights;
+import java.util.List;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import dev.fleetwarden.domain.delivery.Write;
+import java.util.Set;
+import dev.fleetwarden.domain.delivery.ResourceKind;
+import java.util.stream.Stream;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import java.util.stream.Collectors;
+import java.util.Optional;
+import dev.fleetwarden.application.delivery.MemberLink;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.fleet.KubernetesVersion;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+
+import dev.fleetwarden.domain.delivery.Content;
+import dev.fleetwarden.domain.delivery.Metadata;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.rbac.Rule;
+import dev.fleetwarden.domain.delivery.Revision;
+
+/** A member whose RBAC never changes: sre may do anything, and shop may edit in payments. */
+final class FixedMember implements MemberLink {
+  private static final KubernetesVersion VERSION = new KubernetesVersion("v1.34.3");
+  private static final List<String> ALL = List.of("*");
+  private static final List<String> READ = List.of("get", "list", "watch");
+  private static final Snapshot SNAPSHOT =
+      snapshot(
+          object(ResourceKind.NAMESPACE, "", "payments", new Content.None()),
+          object(ResourceKind.NAMESPACE, "", "monitoring", new Content.None()),
+          role("cluster-admin", Rule.of(ALL, ALL, ALL)),
+          role(
+              "shop-edit",
+              Rule.of(READ, List.of(""), List.of("namespaces", "pods", "secrets")),
+              Rule.of(List.of("update", "patch"), List.of("apps"), List.of("deployments"))),
+          binding(RbacKinds.CLUSTER_ROLE_BINDING, "", "sre", "cluster-admin", Subject.group("sre")),
+          binding(
+              RbacKinds.CLUSTER_ROLE_BINDING,
+              "",
+              "cluster-admin",
+              "cluster-admin",
+              Subject.group("system:masters")),
+          binding(
+              RbacKinds.ROLE_BINDING,
+              "payments",
+              "shop",
+              "shop-edit",
+              Subject.group("shop"),
+              Subject.user(TestSite.MARKUP)));
+
+  FixedMember(MemberId id, MemberAccess access, MemberLink.Listener listener) {
+    Thread.startVirtualThread(
+        () ->
+            listener.answered(
+                new Connection.Connected(access.server(), new ClusterId(id.toString()), VERSION)));
+  }
+
+  @Override
+  public Snapshot observe(Set<ResourceKind> kinds) {
+    return SNAPSHOT;
+  }
+
+  @Override
+  public WriteResult write(Write write) {
+    throw new AssertionError("Sign-in writes nothing to a member");
+  }
+
+  @Override
+  public Optional<Failure> rehearse(Write write) {
+    throw new AssertionError("Sign-in writes nothing to a member");
+  }
+
+  @Override
+  public void close() {}
+
+  private static LiveObject role(String name, Rule... rules) {
+    return object(RbacKinds.CLUSTER_ROLE, "", name, RoleContent.allowing(List.of(rules)));
+  }
+
+  private static LiveObject binding(
+      ResourceKind kind, String namespace, String name, String role, Subject... subjects) {
+    return object(kind, namespace, name, new BindingContent(RoleRef.clusterRole(role), List.of(subjects)));
+  }
+
+  private static LiveObject object(ResourceKind kind, String namespace, String name, Content content) {
+    return new LiveObject(new ObjectKey(kind, namespace, name), Revision.PROJECTED, Metadata.NONE, content);
+  }
+
+  private static Snapshot snapshot(LiveObject... objects) {
+    var listings = new HashMap<ResourceKind, Listing>();
+    for (var kind : MemberRights.KINDS) {
+      var ofKind =
+          Stream.of(objects)
+              .filter(each -> each.key().kind().equals(kind))
+              .collect(Collectors.toMap(LiveObject::key, each -> each));
+      listings.put(kind, new Listing.Complete("v1", false, ofKind));
+    }
+    return new Snapshot(VERSION, listings);
+  }
+}

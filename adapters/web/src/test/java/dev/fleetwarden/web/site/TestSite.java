@@ -1,0 +1,274 @@
+package dev.fleetwarden.web.site;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import dev.fleetwarden.application.access.SessionStore;
+import dev.fleetwarden.application.access.Gatekeeper;
+import dev.fleetwarden.kubeclient.MemberConnections;
+import dev.fleetwarden.kubeclient.Endpoint;
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import java.util.Base64;
+import dev.fleetwarden.pki.controlplane.SelfSignedAuthority;
+import dev.fleetwarden.domain.fleet.Labels;
+import dev.fleetwarden.application.access.MyAccess;
+import okhttp3.HttpUrl;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import dev.fleetwarden.domain.access.ResourceDirectory;
+import java.nio.file.Path;
+import dev.fleetwarden.kubeclient.GatewayContexts;
+import java.io.UncheckedIOException;
+import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.UserGroup;
+import dev.fleetwarden.application.access.WhoCan;
+import dev.fleetwarden.web.http.Reply;
+import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.application.access.Providers;
+import dev.fleetwarden.kubeclient.ClientCredential;
+import java.net.InetAddress;
+import dev.fleetwarden.web.provider.HtpasswdFile;
+import dev.fleetwarden.web.http.Refusal;
+import java.io.IOException;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.application.fleet.FleetOverview;
+import java.time.Instant;
+import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.application.access.OpenStreams;
+import dev.fleetwarden.web.client.HttpRemoteHub;
+import dev.fleetwarden.application.access.RightsCache;
+import dev.fleetwarden.application.access.GroupDirectory;
+import java.util.Set;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.web.http.Answer;
+import dev.fleetwarden.application.access.Authenticator;
+import javax.net.ssl.SSLContext;
+import java.util.List;
+import java.time.Duration;
+import java.util.Map;
+import java.security.cert.X509Certificate;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import java.nio.file.Files;
+import dev.fleetwarden.application.access.CodeStore;
+import dev.fleetwarden.application.fleet.FleetView;
+import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
+import java.time.InstantSource;
+import java.util.Optional;
+import dev.fleetwarden.domain.access.GroupIndex;
+import java.util.stream.Stream;
+import dev.fleetwarden.application.access.RemoteHub;
+import dev.fleetwarden.application.access.ExternalProvider;
+import dev.fleetwarden.domain.fleet.MemberId;
+import static org.awaitility.Awaitility.await;
+import java.net.InetSocketAddress;
+import dev.fleetwarden.application.access.VisibleFleets;
+import java.util.concurrent.atomic.AtomicReference;
+import dev.fleetwarden.kubeclient.ClusterAccess;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.ArrayList;
+import dev.fleetwarden.web.gateway.MemberRelay;
+
+import dev.fleetwarden.application.access.SignIn;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Section;
+import dev.fleetwarden.domain.fleet.Member;
+
+/** The whole public site on loopback, with the hub's part played from memory. */
+public final class TestSite implements AutoCloseable {
+  public static final String PASSWORD = "correct horse";
+  public static final String MARKUP = "<img src=x onerror=document.title='ran'><b>bold</b>";
+  public static final String MEMBER_TOKEN = "the-members-own";
+
+  private static final ResourceDirectory RESOURCES =
+      new ResourceDirectory(
+          List.of(new ResourceDirectory.Entry("", "secrets", true, Set.of("secret"), Set.of())));
+
+  public final SelfSignedAuthority authority = new SelfSignedAuthority("test");
+  public final SessionStore sessions = new MemoryStores.Sessions();
+  public final CodeStore codes = new MemoryStores.Codes();
+  public final SignOut signOut = new SignOut(sessions, codes);
+  public final Map<FleetName, FleetOverview> overviews = new ConcurrentHashMap<>();
+  public final List<UserGroup> groups = new CopyOnWriteArrayList<>();
+
+  /** The users that the hub lets see every fleet. */
+  public final Set<String> viewers = ConcurrentHashMap.newKeySet();
+
+  /** Asked before the site's own. */
+  public final List<Section> overrides = new CopyOnWriteArrayList<>();
+
+  public final PublicUrl hub;
+  public final Path folder;
+
+  private final AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
+  private final List<AutoCloseable> open = new ArrayList<>();
+  private final List<Section> sections = new CopyOnWriteArrayList<>();
+  private final MemberConnections connections = new MemberConnections();
+  private final FleetRegistry registry = new FleetRegistry(FixedMember::new);
+
+  /** With the users ann, bob and zoë. */
+  public TestSite(Path folder) {
+    this(folder, _ -> Optional.empty());
+  }
+
+  public TestSite(Path folder, Function<PublicUrl, Optional<ExternalProvider>> external) {
+    this.folder = folder;
+    write("ca.crt", authority.root().certificatePem());
+    renewCertificate();
+    setUsers("ann", "bob", "zoë");
+    var certificate = start(new ServingCertificate(folder.resolve("tls.crt"), folder.resolve("tls.key")));
+    var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    var server = start(new PublicServer(address, certificate, List.of(new Late()), () -> true));
+    hub = new PublicUrl("https://127.0.0.1:" + server.port());
+
+    var passwords = start(new HtpasswdFile(folder.resolve("htpasswd")));
+    var providers = new Providers(Optional.of(passwords), external.apply(hub));
+    var authenticator = new Authenticator(sessions, providers, clock());
+    GroupDirectory directory = () -> new GroupIndex(groups);
+    var rights = start(new RightsCache(registry));
+    var relay = new MemberRelay(connections, start(new OpenStreams()));
+    open.addAll(List.of(relay, registry));
+    sections.addAll(
+        new Site(
+                hub,
+                Optional.of(authority.root().certificatePem()),
+                new SignIn(providers, codes, sessions, Duration.ofHours(24), clock()),
+                signOut,
+                authenticator,
+                new Gatekeeper(authenticator, registry, directory),
+                rights,
+                relay,
+                new VisibleFleets(new View(), (person, _) -> viewers.contains(person.name())),
+                new WhoCan(registry, rights, directory, _ -> Optional.of(RESOURCES)),
+                new MyAccess(registry, rights, directory))
+            .sections());
+  }
+
+  public InstantSource clock() {
+    return now::get;
+  }
+
+  /** The site's clock moves only when told to. */
+  public void advance(Duration time) {
+    now.updateAndGet(before -> before.plus(time));
+  }
+
+  public X509Certificate renewCertificate() {
+    var serving = authority.serving(List.of("127.0.0.1"));
+    write("tls.key", serving.keyPem());
+    write("tls.crt", serving.certificatePem());
+    return serving.certificate();
+  }
+
+  public void setUsers(String... names) {
+    var hash = "{SHA}" + Base64.getEncoder().encodeToString(DigestUtils.sha1(PASSWORD));
+    write("htpasswd", Stream.of(names).map(name -> name + ":" + hash + "\n").collect(Collectors.joining()));
+  }
+
+  public void group(String fleet, String name, String... users) {
+    groups.add(new UserGroup(new FleetName(fleet), name, Set.of(users), false));
+  }
+
+  /** Enrols {@code FLEET/NAME}, and waits until it is connected. */
+  public void enrol(String fleet, String name, String server, Member.Feature... features) {
+    var id = MemberId.of(fleet, name);
+    var access =
+        new ClusterAccess(
+            new Endpoint(HttpUrl.get(server), Optional.empty(), false, Optional.empty(), Optional.empty()),
+            ClientCredential.bearer(MEMBER_TOKEN));
+    var connection = KubeConnection.open(access);
+    open.add(connection);
+    connections.put(id, connection);
+    registry.enrol(new Member(id, Labels.NONE, Instant.EPOCH, Set.of(features), Optional.empty()), access);
+    await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).until(() -> registry.link(id).isPresent());
+  }
+
+  public Visitor visitor() {
+    return new Visitor(hub, tls());
+  }
+
+  public SSLContext tls() {
+    return new ClusterAccess(endpoint(), ClientCredential.NONE).sslContext();
+  }
+
+  public RemoteHub remote() {
+    return new HttpRemoteHub(hub, endpoint());
+  }
+
+  public BearerToken token(String user) {
+    try (var remote = remote()) {
+      return remote.signIn(user, PASSWORD);
+    }
+  }
+
+  /** Whose token the site takes this for. */
+  public Optional<String> owner(BearerToken token) {
+    try (var remote = remote()) {
+      return remote.roster(token).map(RemoteHub.Roster::user);
+    }
+  }
+
+  public Path write(String name, String text) {
+    try {
+      return Files.writeString(folder.resolve(name), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Endpoint endpoint() {
+    return GatewayContexts.endpoint(hub, Optional.of(authority.root().certificatePem()), Map.of());
+  }
+
+  private <T extends Service> T start(T service) {
+    open.add(service);
+    service.start();
+    return service;
+  }
+
+  @Override
+  public void close() {
+    for (var each : open.reversed()) {
+      assertThatCode(each::close).doesNotThrowAnyException();
+    }
+  }
+
+  /** The sections need the address, which is known only once the server listens. */
+  private final class Late implements Section {
+    private Optional<Section> of(String path) {
+      return Stream.concat(overrides.stream(), sections.stream()).filter(each -> each.covers(path)).findFirst();
+    }
+
+    @Override
+    public boolean covers(String path) {
+      return of(path).isPresent();
+    }
+
+    @Override
+    public Answer answer(Call call) {
+      return of(call.path()).orElseThrow().answer(call);
+    }
+
+    @Override
+    public Reply refuse(Call call, Refusal refusal) {
+      return of(call.path()).orElseThrow().refuse(call, refusal);
+    }
+  }
+
+  private final class View implements FleetView {
+    @Override
+    public List<FleetName> fleets() {
+      return overviews.keySet().stream().sorted().toList();
+    }
+
+    @Override
+    public FleetOverview read(FleetName fleet) {
+      return overviews.get(fleet);
+    }
+
+    @Override
+    public List<String> gaps() {
+      return List.of();
+    }
+
+    @Override
+    public void onChange(Runnable listener) {}
+  }
+}

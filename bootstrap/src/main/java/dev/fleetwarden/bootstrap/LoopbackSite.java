@@ -1,0 +1,74 @@
+package dev.fleetwarden.bootstrap;
+import java.security.SecureRandom;
+import dev.fleetwarden.web.provider.HtpasswdFile;
+import dev.fleetwarden.pki.controlplane.SelfSignedAuthority;
+import java.nio.file.Files;
+import dev.fleetwarden.domain.access.PublicUrl;
+import java.util.List;
+import java.util.HexFormat;
+import dev.fleetwarden.application.runtime.UserError;
+import java.util.stream.Collectors;
+import java.nio.file.Path;
+import java.io.IOException;
+
+/**
+ * All that {@code run} needs to serve sign-in on this machine alone: a certificate from an
+ * authority of its own, and users who share a generated password.
+ */
+public record LoopbackSite(Path folder, int port, String password) {
+  private static final String HOST = "127.0.0.1";
+  private static final int PASSWORD_BYTES = 12;
+
+  /** Writes the files into {@code folder}, which only its owner should be able to read. */
+  public static LoopbackSite create(Path folder, int port, List<String> users) {
+    var entropy = new byte[PASSWORD_BYTES];
+    new SecureRandom().nextBytes(entropy);
+    var site = new LoopbackSite(folder, port, HexFormat.of().formatHex(entropy));
+    var authority = new SelfSignedAuthority("Fleetwarden sandbox");
+    var serving = authority.serving(List.of(HOST, "localhost"));
+    write(site.authority(), authority.root().certificatePem());
+    write(folder.resolve("tls.crt"), serving.certificatePem());
+    write(folder.resolve("tls.key"), serving.keyPem());
+    write(
+        site.htpasswd(),
+        users.stream()
+            .map(user -> HtpasswdFile.entry(user, site.password()) + "\n")
+            .collect(Collectors.joining()));
+    return site;
+  }
+
+  public PublicUrl url() {
+    return new PublicUrl("https://" + HOST + ":" + port);
+  }
+
+  public Path authority() {
+    return folder.resolve("ca.crt");
+  }
+
+  public Path htpasswd() {
+    return folder.resolve("htpasswd");
+  }
+
+  public List<String> flags() {
+    return List.of(
+        "--public-url=" + url(),
+        "--https-address=" + HOST + ":" + port,
+        "--tls-cert-file=" + folder.resolve("tls.crt"),
+        "--tls-key-file=" + folder.resolve("tls.key"),
+        "--public-ca-file=" + authority(),
+        "--htpasswd-file=" + htpasswd());
+  }
+
+  private static void write(Path file, String text) {
+    try {
+      Files.writeString(file, text);
+    } catch (IOException e) {
+      throw UserError.failed("cannot write " + file, e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return url().toString();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.fleetwarden.bootstrap;
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.kubeclient.Json;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import java.util.List;
+import dev.fleetwarden.application.controlplane.SandboxHost;
+import dev.fleetwarden.web.console.ConsolePages;
+import java.util.stream.Stream;
+import dev.fleetwarden.local.controlplane.Ports;
+import java.nio.file.Path;
+import dev.fleetwarden.cli.sandbox.SandboxFeature;
+
+import dev.fleetwarden.cli.sandbox.SandboxFeature.Hint;
+
+/** Sign-in for the sandbox: an administrator and a developer, in the groups of its examples. */
+final class SandboxSignIn implements SandboxFeature {
+  private static final int USUAL_PORT = 8443;
+  private static final String ADMIN = "admin";
+  private static final String DEVELOPER = "developer";
+  private static final String VIEWER = "fleet-viewer";
+
+  private final LoopbackSite site;
+  private final Path kubeconfig;
+
+  SandboxSignIn(SandboxHost host) {
+    int port = Ports.isFree(USUAL_PORT) ? USUAL_PORT : Ports.take();
+    site = LoopbackSite.create(host.scratch(), port, List.of(ADMIN, DEVELOPER));
+    kubeconfig = host.scratch().resolve("signed-in.kubeconfig");
+  }
+
+  @Override
+  public List<String> operatorFlags() {
+    return site.flags();
+  }
+
+  @Override
+  public List<String> memberSwitches() {
+    return List.of("gateway");
+  }
+
+  @Override
+  public List<ObjectNode> objects() {
+    var rbac = RbacKinds.GROUP + "/v1";
+    var role = object(rbac, "Role", VIEWER);
+    var rule = role.putArray("rules").addObject();
+    rule.putArray("apiGroups").add(Api.GROUP);
+    rule.putArray("resources").add("memberclusters");
+    rule.putArray("verbs").add("list");
+
+    var binding = object(rbac, "RoleBinding", VIEWER);
+    binding.putObject("roleRef").put("apiGroup", RbacKinds.GROUP).put("kind", "Role").put("name", VIEWER);
+    var subjects = binding.putArray("subjects");
+    Stream.of(ADMIN, DEVELOPER).forEach(user -> subjects.addObject().put("kind", "User").put("name", user));
+    return List.of(role, binding, group("platform-admins", ADMIN), group("shop-developers", DEVELOPER));
+  }
+
+  @Override
+  public List<Hint> hints(String fleetwarden) {
+    var file = " --kubeconfig " + Hint.word(kubeconfig);
+    return List.of(
+        new Hint(
+            "Open the console. Your browser will warn of the sandbox's own certificate:",
+            site.url().at(ConsolePages.ROOT),
+            "user " + ADMIN + " or " + DEVELOPER + ", password " + site.password()),
+        new Hint(
+            "Sign in once, and be the developer on every member:",
+            "%s login %s -u %s --certificate-authority %s%s"
+                .formatted(fleetwarden, site.url(), DEVELOPER, Hint.word(site.authority()), file),
+            "kubectl" + file + " --context fleet/member-1 auth can-i --list -n payments"));
+  }
+
+  private static ObjectNode group(String name, String user) {
+    var group = object(Api.GROUP + "/" + Api.VERSION, "UserGroup", name);
+    group.putObject("spec").putArray("users").add(user);
+    return group;
+  }
+
+  private static ObjectNode object(String apiVersion, String kind, String name) {
+    var object = Json.object().put("apiVersion", apiVersion).put("kind", kind);
+    object.putObject("metadata").put("name", name);
+    return object;
+  }
+}
