@@ -1,15 +1,16 @@
 package dev.fleetwarden.bootstrap;
-import java.security.SecureRandom;
-import dev.fleetwarden.web.provider.HtpasswdFile;
-import dev.fleetwarden.pki.controlplane.SelfSignedAuthority;
-import java.nio.file.Files;
-import dev.fleetwarden.domain.access.PublicUrl;
-import java.util.List;
-import java.util.HexFormat;
+
 import dev.fleetwarden.application.runtime.UserError;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
+import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.pki.controlplane.SelfSignedAuthority;
+import dev.fleetwarden.web.provider.HtpasswdFile;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * All that {@code run} needs to serve sign-in on this machine alone: a certificate from an

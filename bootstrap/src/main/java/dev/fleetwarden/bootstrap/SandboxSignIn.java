@@ -1,17 +1,17 @@
 package dev.fleetwarden.bootstrap;
-import dev.fleetwarden.api.Api;
-import dev.fleetwarden.kubeclient.Json;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetwarden.domain.rbac.RbacKinds;
-import java.util.List;
-import dev.fleetwarden.application.controlplane.SandboxHost;
-import dev.fleetwarden.web.console.ConsolePages;
-import java.util.stream.Stream;
-import dev.fleetwarden.local.controlplane.Ports;
-import java.nio.file.Path;
-import dev.fleetwarden.cli.sandbox.SandboxFeature;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.application.controlplane.SandboxHost;
+import dev.fleetwarden.cli.sandbox.SandboxFeature;
 import dev.fleetwarden.cli.sandbox.SandboxFeature.Hint;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.local.controlplane.Ports;
+import dev.fleetwarden.web.console.ConsolePages;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Sign-in for the sandbox: an administrator and a developer, in the groups of its examples. */
 final class SandboxSignIn implements SandboxFeature {
@@ -49,10 +49,16 @@ final class SandboxSignIn implements SandboxFeature {
     rule.putArray("verbs").add("list");
 
     var binding = object(rbac, "RoleBinding", VIEWER);
-    binding.putObject("roleRef").put("apiGroup", RbacKinds.GROUP).put("kind", "Role").put("name", VIEWER);
+    binding
+        .putObject("roleRef")
+        .put("apiGroup", RbacKinds.GROUP)
+        .put("kind", "Role")
+        .put("name", VIEWER);
     var subjects = binding.putArray("subjects");
-    Stream.of(ADMIN, DEVELOPER).forEach(user -> subjects.addObject().put("kind", "User").put("name", user));
-    return List.of(role, binding, group("platform-admins", ADMIN), group("shop-developers", DEVELOPER));
+    Stream.of(ADMIN, DEVELOPER)
+        .forEach(user -> subjects.addObject().put("kind", "User").put("name", user));
+    return List.of(
+        role, binding, group("platform-admins", ADMIN), group("shop-developers", DEVELOPER));
   }
 
   @Override

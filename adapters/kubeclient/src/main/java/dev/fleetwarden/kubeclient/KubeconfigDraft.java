@@ -1,5 +1,4 @@
 package dev.fleetwarden.kubeclient;
-import java.util.regex.Pattern;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Present;
@@ -34,17 +34,23 @@ final class KubeconfigDraft {
 
   private static final Pattern SECOND_DOCUMENT = Pattern.compile("(?m)^---(?=\\s)");
 
-private final YamlNode original;
+  private final YamlNode original;
   private final Map<String, Node> fields = new LinkedHashMap<>();
   private final Map<String, List<Node>> lists = new LinkedHashMap<>();
 
   KubeconfigDraft(byte[] text) {
     var decoded = KubeconfigEntries.decode(text);
-original = YamlNode.parse(decoded);
-// Only the first is read, so the others would be lost.
-if (SECOND_DOCUMENT.matcher(decoded).results().anyMatch(mark -> YamlNode.parse(decoded.substring(0, mark.start())).isPresent() && YamlNode.parse(decoded.substring(mark.start())).isPresent())) {
-  throw KubeconfigException.invalid("the kubeconfig holds more than one YAML document");
-}
+    original = YamlNode.parse(decoded);
+    // Only the first is read, so the others would be lost.
+    if (SECOND_DOCUMENT
+        .matcher(decoded)
+        .results()
+        .anyMatch(
+            mark ->
+                YamlNode.parse(decoded.substring(0, mark.start())).isPresent()
+                    && YamlNode.parse(decoded.substring(mark.start())).isPresent())) {
+      throw KubeconfigException.invalid("the kubeconfig holds more than one YAML document");
+    }
     set("apiVersion", "v1");
     set("kind", "Config");
     original.fields().forEach((key, value) -> value.raw().ifPresent(node -> fields.put(key, node)));

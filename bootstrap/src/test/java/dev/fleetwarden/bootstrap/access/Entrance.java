@@ -1,20 +1,21 @@
 package dev.fleetwarden.bootstrap.access;
-import dev.fleetwarden.domain.access.BearerToken;
-import java.io.IOException;
-import dev.fleetwarden.kubeclient.KubeConnection;
-import dev.fleetwarden.bootstrap.LoopbackSite;
-import dev.fleetwarden.kubeclient.Endpoint;
-import dev.fleetwarden.domain.fleet.MemberId;
+
 import dev.fleetwarden.application.access.RemoteHub;
+import dev.fleetwarden.bootstrap.LoopbackSite;
 import dev.fleetwarden.bootstrap.TestFleet;
-import dev.fleetwarden.kubeclient.ClusterAccess;
+import dev.fleetwarden.domain.access.BearerToken;
 import dev.fleetwarden.domain.access.GatewayPath;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.kubeclient.ClientCredential;
+import dev.fleetwarden.kubeclient.ClusterAccess;
+import dev.fleetwarden.kubeclient.Endpoint;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.testkit.TestCluster;
+import dev.fleetwarden.web.client.HttpRemoteHub;
 import dev.fleetwarden.web.http.Authorities;
+import java.io.IOException;
 import java.util.Optional;
 import okhttp3.HttpUrl;
-import dev.fleetwarden.web.client.HttpRemoteHub;
-import dev.fleetwarden.kubeclient.ClientCredential;
-import dev.fleetwarden.testkit.TestCluster;
 
 /** A real operator's public address, as a client meets it. */
 public record Entrance(LoopbackSite site) {
@@ -44,7 +45,8 @@ public record Entrance(LoopbackSite site) {
 
   public KubeConnection connect(BearerToken token, MemberId member) {
     return KubeConnection.open(
-        new ClusterAccess(endpoint(GatewayPath.rootOf(member)), ClientCredential.bearer(token.value())));
+        new ClusterAccess(
+            endpoint(GatewayPath.rootOf(member)), ClientCredential.bearer(token.value())));
   }
 
   /** The first line of the answer to one of the console's calls. */
@@ -53,12 +55,16 @@ public record Entrance(LoopbackSite site) {
         new okhttp3.Request.Builder()
             .url(site.url().at("/console/api/" + call))
             .header("Cookie", "__Host-fleetwarden-session=" + token.value());
-    try (var connection = KubeConnection.open(new ClusterAccess(endpoint(""), ClientCredential.NONE));
-var response = connection.http().newCall(request.build()).execute()) { return response.body().source().readUtf8Line(); }
+    try (var connection =
+            KubeConnection.open(new ClusterAccess(endpoint(""), ClientCredential.NONE));
+        var response = connection.http().newCall(request.build()).execute()) {
+      return response.body().source().readUtf8Line();
+    }
   }
 
   private Endpoint endpoint(String path) {
     var authority = Optional.of(Authorities.pem(site.authority(), "the test's"));
-    return new Endpoint(HttpUrl.get(site.url().at(path)), authority, false, Optional.empty(), Optional.empty());
+    return new Endpoint(
+        HttpUrl.get(site.url().at(path)), authority, false, Optional.empty(), Optional.empty());
   }
 }

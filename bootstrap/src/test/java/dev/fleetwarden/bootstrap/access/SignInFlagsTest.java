@@ -1,8 +1,10 @@
 package dev.fleetwarden.bootstrap.access;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import dev.fleetwarden.bootstrap.TestCli;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SignInFlagsTest {
   private static final String TLS = "--tls-cert-file=c --tls-key-file=k ";
@@ -19,7 +21,11 @@ class SignInFlagsTest {
     URL + TLS + "--htpasswd-file=h --token-lifetime=0s, --token-lifetime",
     URL + TLS + "--oidc-issuer-url=https://idp.example.com, needs --oidc-client-id",
     URL + TLS + "--oidc-issuer-url=http://idp.example.com" + CLIENT + ", must be an https://",
-    URL + TLS + "--oidc-issuer-url=https://idp.example.com --oidc-prefix=system:" + CLIENT + ", --oidc-prefix",
+    URL
+        + TLS
+        + "--oidc-issuer-url=https://idp.example.com --oidc-prefix=system:"
+        + CLIENT
+        + ", --oidc-prefix",
     URL + TLS + "--htpasswd-file=h" + CLIENT + ", need --oidc-issuer-url",
   })
   void flagsThatDoNotFitAreRefusedInOneLine(String flags, String cause) {

@@ -1,46 +1,47 @@
 package dev.fleetwarden.bootstrap.access;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.fleetwarden.bootstrap.TestFleet;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.concurrent.LinkedBlockingQueue;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.AutoClose;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.function.Supplier;
-import dev.fleetwarden.testkit.TestCluster;
-import java.util.Base64;
-import dev.fleetwarden.testkit.Programs;
-import dev.fleetwarden.cli.run.RunOptions;
-import java.util.stream.Collectors;
-import java.io.BufferedReader;
-import dev.fleetwarden.domain.access.BearerToken;
-import java.io.IOException;
-import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.fleetwarden.testkit.TestClusters;
-import dev.fleetwarden.bootstrap.Leadership;
-import static org.awaitility.Awaitility.await;
-import dev.fleetwarden.bootstrap.LoopbackSite;
-import java.util.Queue;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Set;
-import dev.fleetwarden.domain.fleet.MemberId;
-import java.util.List;
-import dev.fleetwarden.cli.Terminal;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.fleetwarden.bootstrap.Leadership;
+import dev.fleetwarden.bootstrap.LoopbackSite;
 import dev.fleetwarden.bootstrap.Operator;
 import dev.fleetwarden.bootstrap.TestCli;
-import dev.fleetwarden.local.controlplane.Ports;
-import org.junit.jupiter.api.Test;
+import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.cli.Terminal;
+import dev.fleetwarden.cli.run.RunOptions;
+import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.kubeclient.ApiRequest;
-import static org.assertj.core.api.Assertions.assertThatCode;
-
+import dev.fleetwarden.local.controlplane.Ports;
 import dev.fleetwarden.testkit.Command;
+import dev.fleetwarden.testkit.Programs;
+import dev.fleetwarden.testkit.TestCluster;
+import dev.fleetwarden.testkit.TestClusters;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import okhttp3.WebSocket;
 import okhttp3.WebSocketListener;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The real oc and kubectl, a real hub and member, and an operator in this process. */
 class SignInTest {
@@ -71,7 +72,9 @@ class SignInTest {
     entrance = new Entrance(site);
     fleet =
         TestFleet.start(
-            Stream.concat(site.flags().stream(), Stream.of("--system-namespace=" + SYSTEM, "--leader-elect"))
+            Stream.concat(
+                    site.flags().stream(),
+                    Stream.of("--system-namespace=" + SYSTEM, "--leader-elect"))
                 .toArray(String[]::new));
     one = MemberId.of(fleet.name(), "one");
     Entrance.open(fleet, "one", cluster);
@@ -102,23 +105,28 @@ class SignInTest {
             .formatted(SHOP, ANN, ZOE, payments, checkout));
     fleet.awaitReason("UserGroup", SHOP, "Active");
     fleet.awaitReason("RBACCatalog", "shop", "Synced");
-    TestFleet.eventually(() -> assertThat(cluster.allowed(ZOE, List.of(), "get", "configmaps", payments)).isTrue());
+    TestFleet.eventually(
+        () -> assertThat(cluster.allowed(ZOE, List.of(), "get", "configmaps", payments)).isTrue());
   }
 
   @Test
   void ocLogsInAndHasTheCatalogsRightsAndNoMore() {
     assertThat(ocLogin(ANN, "wrong").err()).contains("401");
-    assertThat(ocLogin(ANN, site.password()).orThrow()).contains("Login successful", payments, checkout);
+    assertThat(ocLogin(ANN, site.password()).orThrow())
+        .contains("Login successful", payments, checkout);
     assertThat(run("oc", "whoami").orThrow()).isEqualToIgnoringNewLines(ANN);
     assertThat(run("oc", "projects", "-q").orThrow().lines()).containsExactly(checkout, payments);
-    assertThat(run("oc", "get", "projects").orThrow()).contains(payments).doesNotContain("kube-system");
+    assertThat(run("oc", "get", "projects").orThrow())
+        .contains(payments)
+        .doesNotContain("kube-system");
     assertThat(run("oc", "project", payments).orThrow()).contains("Now using project");
     assertThat(run("oc", "project", "kube-system").succeeded()).isFalse();
 
     run("oc", "create", "configmap", "from-oc").orThrow();
     assertThat(run("oc", "get", "secrets").err()).contains("Forbidden", ANN);
     assertThat(run("oc", "get", "configmaps", "-n", "default").err()).contains("Forbidden");
-    assertThat(run("oc", "get", "secrets", "--as=admin", "--as-group=system:masters").err()).contains("Forbidden", ANN);
+    assertThat(run("oc", "get", "secrets", "--as=admin", "--as-group=system:masters").err())
+        .contains("Forbidden", ANN);
 
     var token = new BearerToken(run("oc", "whoami", "-t").orThrow().strip());
     run("oc", "logout").orThrow();
@@ -128,7 +136,8 @@ class SignInTest {
   @Test
   void ocAsksWhoCanAndLogsInWithNoProject() {
     assertThat(ocLogin(NEWCOMER, site.password()).orThrow()).contains("don't have any projects");
-    assertThat(run("oc", "policy", "who-can", "create", "configmaps", "-n", payments).succeeded()).isFalse();
+    assertThat(run("oc", "policy", "who-can", "create", "configmaps", "-n", payments).succeeded())
+        .isFalse();
 
     ocLogin(ZOE, site.password()).orThrow();
     assertThat(run("oc", "whoami").orThrow()).isEqualToIgnoringNewLines(ZOE);
@@ -143,22 +152,27 @@ class SignInTest {
     var result = login(ANN);
     assertThat(result.orThrow().lines()).containsExactly(one.toString());
     assertThat(kubeconfig).content().doesNotContain("sha256~");
-    assertThat(run("kubectl", "config", "current-context").orThrow()).isEqualToIgnoringNewLines(cluster.name());
+    assertThat(run("kubectl", "config", "current-context").orThrow())
+        .isEqualToIgnoringNewLines(cluster.name());
     try (var saved = Files.list(home.resolve(".kube/fleetwarden"))) {
       assertThat(saved)
           .singleElement()
-          .satisfies(file -> assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------"));
+          .satisfies(
+              file ->
+                  assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                      .isEqualTo("rw-------"));
     }
 
     // The sign-in stands, so this asks for nothing.
     TestCli.run(environment(), "", "login", site.url().at("/console/"), "--use=one").orThrow();
     useThisBuild(kubeconfig);
-assertThat(run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
+    assertThat(run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
     assertThat(run("kubectl", "get", "configmaps", "-n", checkout).succeeded()).isTrue();
     assertThat(run("kubectl", "get", "secrets", "-n", checkout).err()).contains("Forbidden");
 
     TestCli.run(environment(), "", "logout", site.url().origin()).orThrow();
-    assertThat(TestCli.run(environment(), "", "credential", site.url().origin()).err()).contains("run fleetwarden login");
+    assertThat(TestCli.run(environment(), "", "credential", site.url().origin()).err())
+        .contains("run fleetwarden login");
   }
 
   @Test
@@ -167,25 +181,40 @@ assertThat(run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
     assertThat(TestCli.run(environment(), "x\n", "login", url, "-u", ZOE, "--password-stdin").err())
         .contains("--certificate-authority")
         .hasLineCount(1);
-    assertThat(TestCli.run(environment(), "x\n", "login", url, "-u", ZOE, "--password-stdin", "--certificate-authority=" + site.authority()).err())
+    assertThat(
+            TestCli.run(
+                    environment(),
+                    "x\n",
+                    "login",
+                    url,
+                    "-u",
+                    ZOE,
+                    "--password-stdin",
+                    "--certificate-authority=" + site.authority())
+                .err())
         .contains("do not match");
-    assertThat(TestCli.run(environment(), "", "login", "http://127.0.0.1:1").exitCode()).isEqualTo(2);
+    assertThat(TestCli.run(environment(), "", "login", "http://127.0.0.1:1").exitCode())
+        .isEqualTo(2);
     assertThat(home).isEmptyDirectory();
   }
 
   @Test
   void aTokenIsKeptAsAHashAndWorksOnAStandbyAndAfterARestart() {
     var token = entrance.token(ANN);
-    var stored = fleet.hub().client().secrets().inNamespace(SYSTEM).list().getItems().stream()
-        .flatMap(secret -> secret.getData().values().stream())
-        .map(value -> new String(Base64.getDecoder().decode(value), UTF_8))
-        .collect(Collectors.joining("\n"));
-    assertThat(stored).contains(token.name().value()).doesNotContain(token.value().substring("sha256~".length()));
+    var stored =
+        fleet.hub().client().secrets().inNamespace(SYSTEM).list().getItems().stream()
+            .flatMap(secret -> secret.getData().values().stream())
+            .map(value -> new String(Base64.getDecoder().decode(value), UTF_8))
+            .collect(Collectors.joining("\n"));
+    assertThat(stored)
+        .contains(token.name().value())
+        .doesNotContain(token.value().substring("sha256~".length()));
 
     var second = entrance.at(Ports.take());
     var flags = new ArrayList<>(fleet.runFlags());
     flags.addAll(second.site().flags());
-    try (var standby = Operator.start(RunOptions.parse(flags), fleet.operator().get(Terminal.class));
+    try (var standby =
+            Operator.start(RunOptions.parse(flags), fleet.operator().get(Terminal.class));
         var member = second.connect(token, one)) {
       TestFleet.eventually(() -> assertThat(standby.isReady()).isTrue());
       assertThat(standby.get(Leadership.class).mayWrite()).isFalse();
@@ -198,27 +227,43 @@ assertThat(run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
     try (var member = entrance.connect(token, one)) {
       awaitSuccess(() -> member.send(ApiRequest.get(configMaps(payments))));
     }
-    TestFleet.eventually(() -> assertThat(fleet.operator().get(Leadership.class).mayWrite()).isTrue());
+    TestFleet.eventually(
+        () -> assertThat(fleet.operator().get(Leadership.class).mayWrite()).isTrue());
   }
 
   @Test
   void signOutCutsOpenWatchesOverHttpAndWebSocket() throws IOException {
     var token = entrance.token(ZOE);
-    var watch = new okhttp3.Request.Builder().url(site.url().of(one) + "/" + String.join("/", configMaps(payments)) + "?watch=true").build();
+    var watch =
+        new okhttp3.Request.Builder()
+            .url(site.url().of(one) + "/" + String.join("/", configMaps(payments)) + "?watch=true")
+            .build();
     var messages = new LinkedBlockingQueue<String>();
     try (var member = entrance.connect(token, one);
         var response = member.http().newCall(watch).execute()) {
-      member.http().newWebSocket(watch.newBuilder().header("Origin", site.url().origin()).build(), new Recorder(messages));
+      member
+          .http()
+          .newWebSocket(
+              watch.newBuilder().header("Origin", site.url().origin()).build(),
+              new Recorder(messages));
       cluster.kubectl("create", "configmap", "watched", "-n", payments).orThrow();
-      TestFleet.eventually(() -> assertThat(messages).anyMatch(message -> message.contains("\"watched\"")));
+      TestFleet.eventually(
+          () -> assertThat(messages).anyMatch(message -> message.contains("\"watched\"")));
       var lines = new BufferedReader(response.body().charStream());
       assertThat(lines.lines().anyMatch(line -> line.contains("\"watched\""))).isTrue();
 
-      var result = TestCli.run("sign-out", ZOE, "--kubeconfig=" + fleet.hub().kubeconfigFile(), "--system-namespace=" + SYSTEM);
+      var result =
+          TestCli.run(
+              "sign-out",
+              ZOE,
+              "--kubeconfig=" + fleet.hub().kubeconfigFile(),
+              "--system-namespace=" + SYSTEM);
 
       assertThat(result.orThrow()).startsWith("Ended ");
       TestFleet.eventually(() -> assertThat(messages).contains("cut"));
-      await().atMost(TestFleet.PATIENCE).untilAsserted(() -> assertThatThrownBy(lines::readLine).isInstanceOf(IOException.class));
+      await()
+          .atMost(TestFleet.PATIENCE)
+          .untilAsserted(() -> assertThatThrownBy(lines::readLine).isInstanceOf(IOException.class));
       assertThat(entrance.owner(token)).isEmpty();
     }
   }
@@ -228,19 +273,36 @@ assertThat(run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
     var token = entrance.token(NEWCOMER);
     var group = TestCluster.uniqueName("viewers");
     var hub = fleet.hub();
-    hub.kubectl("create", "role", "viewer", "--verb=list", "--resource=memberclusters", "-n", fleet.name()).orThrow();
-    hub.kubectl("create", "rolebinding", group, "--role=viewer", "--group=" + group, "-n", fleet.name()).orThrow();
+    hub.kubectl(
+            "create",
+            "role",
+            "viewer",
+            "--verb=list",
+            "--resource=memberclusters",
+            "-n",
+            fleet.name())
+        .orThrow();
+    hub.kubectl(
+            "create", "rolebinding", group, "--role=viewer", "--group=" + group, "-n", fleet.name())
+        .orThrow();
     try (var member = entrance.connect(token, one)) {
-      var review = ApiRequest.post(List.of("apis", "authentication.k8s.io", "v1", "selfsubjectreviews"), Map.of());
+      var review =
+          ApiRequest.post(
+              List.of("apis", "authentication.k8s.io", "v1", "selfsubjectreviews"), Map.of());
       Supplier<String> groups = () -> member.send(review).at("/status/userInfo/groups").toString();
-      fleet.apply("{kind: UserGroup, metadata: {name: %s}, spec: {users: [%s]}}".formatted(group, NEWCOMER));
+      fleet.apply(
+          "{kind: UserGroup, metadata: {name: %s}, spec: {users: [%s]}}"
+              .formatted(group, NEWCOMER));
       TestFleet.eventually(() -> assertThat(groups.get()).contains(group));
       assertThat(entrance.console(token, "me")).contains("\"fleets\":[]");
 
       fleet.patch("UserGroup", group, "spec: {suspend: true}");
       fleet.awaitReason("UserGroup", group, "Suspended");
       assertThat(groups.get()).doesNotContain(group);
-      fleet.patch("UserGroup", group, "spec: {suspend: false, users: [%s, 'system:anonymous']}".formatted(NEWCOMER));
+      fleet.patch(
+          "UserGroup",
+          group,
+          "spec: {suspend: false, users: [%s, 'system:anonymous']}".formatted(NEWCOMER));
       fleet.awaitReason("UserGroup", group, "Invalid");
       assertThat(groups.get()).doesNotContain(group);
     }
@@ -250,8 +312,24 @@ assertThat(run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
   void theConsoleShowsTheRealFleetToThoseWhoMayListItsMembers() throws IOException {
     var token = entrance.token(ZOE);
     var hub = fleet.hub();
-    hub.kubectl("create", "role", "watcher", "--verb=list", "--resource=memberclusters", "-n", fleet.name()).orThrow();
-    hub.kubectl("create", "rolebinding", "watcher", "--role=watcher", "--user=" + ZOE, "-n", fleet.name()).orThrow();
+    hub.kubectl(
+            "create",
+            "role",
+            "watcher",
+            "--verb=list",
+            "--resource=memberclusters",
+            "-n",
+            fleet.name())
+        .orThrow();
+    hub.kubectl(
+            "create",
+            "rolebinding",
+            "watcher",
+            "--role=watcher",
+            "--user=" + ZOE,
+            "-n",
+            fleet.name())
+        .orThrow();
     fleet.apply(
         """
         kind: RBACCatalog
@@ -263,16 +341,26 @@ assertThat(run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
             .formatted(SHOP));
     TestFleet.eventually(
         () ->
-            assertThat(fleet.get("MemberCluster", "one").at("/status/policies").findValuesAsText("reason"))
+            assertThat(
+                    fleet
+                        .get("MemberCluster", "one")
+                        .at("/status/policies")
+                        .findValuesAsText("reason"))
                 .containsExactly("RoleNotFound"));
     TestFleet.eventually(
         () ->
             assertThat(entrance.console(token, "overview?fleet=" + fleet.name()))
-                .contains("\"RBACCatalog/shop\":\"Synced\"", "\"RBACCatalog/broken\":\"Failed\"", "RoleNotFound"));
+                .contains(
+                    "\"RBACCatalog/shop\":\"Synced\"",
+                    "\"RBACCatalog/broken\":\"Failed\"",
+                    "RoleNotFound"));
 
     var question = "who-can?fleet=" + fleet.name() + "&verb=create&resource=cm&namespace=";
-    assertThat(entrance.console(token, question + payments)).contains("\"subject\":\"" + SHOP + "\"");
-    assertThat(entrance.console(token, question + checkout)).contains("\"refused\":[\"one\"]").doesNotContain(SHOP);
+    assertThat(entrance.console(token, question + payments))
+        .contains("\"subject\":\"" + SHOP + "\"");
+    assertThat(entrance.console(token, question + checkout))
+        .contains("\"refused\":[\"one\"]")
+        .doesNotContain(SHOP);
   }
 
   @Test
@@ -284,11 +372,13 @@ assertThat(run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
         member.send(ApiRequest.get(List.of("apis", "project.openshift.io", "v1", "projects")));
       }
       assertThat(fleet.hub().audit().since(mark))
-          .noneMatch(request -> Set.of("secrets", "usergroups", "subjectaccessreviews").contains(request.resource()) && !request.verb().equals("watch"));
+          .noneMatch(
+              request ->
+                  Set.of("secrets", "usergroups", "subjectaccessreviews")
+                          .contains(request.resource())
+                      && !request.verb().equals("watch"));
     }
   }
-
-  
 
   /** A member is unavailable until a new operator has connected to it. */
   private static void awaitSuccess(Runnable call) {
@@ -300,29 +390,54 @@ assertThat(run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
   }
 
   private Command.Result ocLogin(String user, String password) {
-    return run("oc", "login", site.url().of(one), "-u", user, "-p", password, "--certificate-authority=" + site.authority());
+    return run(
+        "oc",
+        "login",
+        site.url().of(one),
+        "-u",
+        user,
+        "-p",
+        password,
+        "--certificate-authority=" + site.authority());
   }
 
-  
   private Command.Result login(String user) {
     return TestCli.run(
-        environment(), site.password() + "\r\n", "login", site.url().origin(), "-u", user, "--password-stdin", "--certificate-authority=" + site.authority());
+        environment(),
+        site.password() + "\r\n",
+        "login",
+        site.url().origin(),
+        "-u",
+        user,
+        "--password-stdin",
+        "--certificate-authority=" + site.authority());
   }
 
   /** In place of the launcher, which would build the product first. */
-private void useThisBuild(Path kubeconfig) throws IOException {
-  var words = TestCli.process(List.of()).command().stream().map(word -> "'" + word.replace("'", "'\\''") + "'");
-  var script = Files.writeString(home.resolve("fleetwarden"), words.collect(Collectors.joining(" ", "#!/bin/sh\nexec ", " \"$@\"\n")));
-  Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
-  Files.writeString(kubeconfig, Files.readString(kubeconfig).replaceFirst("command: \".*fleetwarden\"", "command: ./fleetwarden"));
-}
+  private void useThisBuild(Path kubeconfig) throws IOException {
+    var words =
+        TestCli.process(List.of()).command().stream()
+            .map(word -> "'" + word.replace("'", "'\\''") + "'");
+    var script =
+        Files.writeString(
+            home.resolve("fleetwarden"),
+            words.collect(Collectors.joining(" ", "#!/bin/sh\nexec ", " \"$@\"\n")));
+    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+    Files.writeString(
+        kubeconfig,
+        Files.readString(kubeconfig)
+            .replaceFirst("command: \".*fleetwarden\"", "command: ./fleetwarden"));
+  }
 
-private Map<String, String> environment() {
+  private Map<String, String> environment() {
     return Map.of("HOME", home.toString(), "KUBECONFIG", home.resolve("kubeconfig").toString());
   }
 
   private Command.Result run(String program, String... arguments) {
-    var command = new ProcessBuilder(Stream.concat(Stream.of(Programs.require(program).toString()), Stream.of(arguments)).toList());
+    var command =
+        new ProcessBuilder(
+            Stream.concat(Stream.of(Programs.require(program).toString()), Stream.of(arguments))
+                .toList());
     command.environment().clear();
     command.environment().putAll(environment());
     return Command.run(command, "");

@@ -1,25 +1,29 @@
 package dev.fleetwarden.bootstrap.bench;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.fleetwarden.testkit.TestClusters;
-import dev.fleetwarden.bootstrap.LoopbackSite;
-import dev.fleetwarden.domain.fleet.MemberId;
-import dev.fleetwarden.bootstrap.access.Entrance;
-import okhttp3.HttpUrl;
-import java.util.List;
-import dev.fleetwarden.local.controlplane.Ports;
-import dev.fleetwarden.kubeclient.ApiRequest;
-import dev.fleetwarden.bootstrap.TestFleet;
-import dev.fleetwarden.kubeclient.ClusterAccess;
-import java.nio.file.Files;
-import dev.fleetwarden.kubeclient.Endpoint;
-import dev.fleetwarden.kubeclient.ClientCredential;
-import dev.fleetwarden.testkit.TestCluster;
-import java.io.IOException;
-import dev.fleetwarden.testkit.AuditLog;
-import dev.fleetwarden.kubeclient.KubeConnection;
-import java.util.Optional;
 
-/** One request through the gateway and through {@code kubectl proxy}, in turns, to one real member. */
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.fleetwarden.bootstrap.LoopbackSite;
+import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.bootstrap.access.Entrance;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ClientCredential;
+import dev.fleetwarden.kubeclient.ClusterAccess;
+import dev.fleetwarden.kubeclient.Endpoint;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.local.controlplane.Ports;
+import dev.fleetwarden.testkit.AuditLog;
+import dev.fleetwarden.testkit.TestCluster;
+import dev.fleetwarden.testkit.TestClusters;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+import okhttp3.HttpUrl;
+
+/**
+ * One request through the gateway and through {@code kubectl proxy}, in turns, to one real member.
+ */
 final class GatewayBench implements Benchmark {
   private static final String USER = "bench";
   private static final int WARM_UPS = 4000;
@@ -33,14 +37,34 @@ final class GatewayBench implements Benchmark {
     try (var member = TestClusters.builder("gateway").start();
         var fleet = TestFleet.on(TestClusters.hub());
         var _ = Launched.operator(fleet, site.flags().toArray(String[]::new)).started()) {
-      member.kubectl("create", "clusterrolebinding", USER, "--clusterrole=cluster-admin", "--user=" + USER).orThrow();
-      member.kubectl("create", "configmap", USER, "-n", "default", "--from-literal=text=" + "x".repeat(2000)).orThrow();
+      member
+          .kubectl(
+              "create", "clusterrolebinding", USER, "--clusterrole=cluster-admin", "--user=" + USER)
+          .orThrow();
+      member
+          .kubectl(
+              "create",
+              "configmap",
+              USER,
+              "-n",
+              "default",
+              "--from-literal=text=" + "x".repeat(2000))
+          .orThrow();
       Entrance.open(fleet, "one", member);
 
       int port = Ports.take();
       var kubeconfig = Files.writeString(folder.resolve("kubeconfig"), member.kubeconfig(USER));
-      var kubectl = new ProcessBuilder("kubectl", "--kubeconfig=" + kubeconfig, "proxy", "--port=" + port).redirectErrorStream(true).start();
-      var local = new Endpoint(HttpUrl.get("http://127.0.0.1:" + port), Optional.empty(), false, Optional.empty(), Optional.empty());
+      var kubectl =
+          new ProcessBuilder("kubectl", "--kubeconfig=" + kubeconfig, "proxy", "--port=" + port)
+              .redirectErrorStream(true)
+              .start();
+      var local =
+          new Endpoint(
+              HttpUrl.get("http://127.0.0.1:" + port),
+              Optional.empty(),
+              false,
+              Optional.empty(),
+              Optional.empty());
       try (var proxy = KubeConnection.open(new ClusterAccess(local, ClientCredential.NONE));
           var gateway = entrance.connect(entrance.token(USER), MemberId.of(fleet.name(), "one"))) {
         // It prints a line once it listens.
@@ -59,7 +83,8 @@ final class GatewayBench implements Benchmark {
     }
   }
 
-  private static void compare(Results results, AuditLog hub, KubeConnection gateway, KubeConnection proxy) {
+  private static void compare(
+      Results results, AuditLog hub, KubeConnection gateway, KubeConnection proxy) {
     var read = ApiRequest.get(List.of("api", "v1", "namespaces", "default", "configmaps", USER));
     for (int round = 0; round < WARM_UPS; round++) {
       gateway.send(read);
@@ -73,12 +98,20 @@ final class GatewayBench implements Benchmark {
       theirs.add(Samples.time(() -> proxy.send(read)));
     }
     // The operator's watches are renewed on a schedule of their own.
-    long calls = hub.since(mark).stream().filter(call -> call.user().equals(TestCluster.ADMIN) && !call.verb().equals("watch")).count();
+    long calls =
+        hub.since(mark).stream()
+            .filter(call -> call.user().equals(TestCluster.ADMIN) && !call.verb().equals("watch"))
+            .count();
     results.atMost(
         "A GET through the gateway, on loopback: time against kubectl proxy",
         Samples.ratio(ours.median(), theirs.median()),
         1.5,
         ours + " against " + theirs);
-    results.check("Calls to the hub in " + ROUNDS + " gateway requests", "" + calls, "0", calls == 0, "from the hub's audit log");
+    results.check(
+        "Calls to the hub in " + ROUNDS + " gateway requests",
+        "" + calls,
+        "0",
+        calls == 0,
+        "from the hub's audit log");
   }
 }

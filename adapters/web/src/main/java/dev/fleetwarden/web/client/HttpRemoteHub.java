@@ -1,6 +1,4 @@
 package dev.fleetwarden.web.client;
-import java.util.HashMap;
-import java.util.Map;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -42,6 +40,8 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -58,7 +58,7 @@ public final class HttpRemoteHub implements RemoteHub {
 
   private final PublicUrl hub;
   private final Endpoint endpoint;
-private final Map<Optional<String>, KubeConnection> byAuthorization = new HashMap<>();
+  private final Map<Optional<String>, KubeConnection> byAuthorization = new HashMap<>();
 
   public HttpRemoteHub(PublicUrl hub, Endpoint endpoint) {
     this.hub = hub;
@@ -174,7 +174,7 @@ private final Map<Optional<String>, KubeConnection> byAuthorization = new HashMa
 
   private HTTPResponse send(Request.Builder request) {
     var built = request.build();
-var call = connection(Optional.ofNullable(built.header("Authorization"))).http().newCall(built);
+    var call = connection(Optional.ofNullable(built.header("Authorization"))).http().newCall(built);
     call.timeout().timeout(PATIENCE.toSeconds(), TimeUnit.SECONDS);
     try (var response = call.execute()) {
       var answer = new HTTPResponse(response.code());
@@ -193,11 +193,16 @@ var call = connection(Optional.ofNullable(built.header("Authorization"))).http()
   }
 
   /** A connection sends its own credential, and no other. */
-private KubeConnection connection(Optional<String> authorization) {
-return byAuthorization.computeIfAbsent(authorization, _ -> KubeConnection.open(new ClusterAccess(endpoint, new ClientCredential(authorization, Optional.empty()))));
-}
+  private KubeConnection connection(Optional<String> authorization) {
+    return byAuthorization.computeIfAbsent(
+        authorization,
+        _ ->
+            KubeConnection.open(
+                new ClusterAccess(
+                    endpoint, new ClientCredential(authorization, Optional.empty()))));
+  }
 
-private HTTPResponse expect(int status, HTTPResponse answer) {
+  private HTTPResponse expect(int status, HTTPResponse answer) {
     if (answer.getStatusCode() == status) {
       return answer;
     }

@@ -26,8 +26,8 @@ final class Headers {
           "if-none-match",
           "kubectl-command",
           "kubectl-session",
-// An API server refuses a watch over WebSocket that has none.
-"origin",
+          // An API server refuses a watch over WebSocket that has none.
+          "origin",
           "sec-websocket-extensions",
           "sec-websocket-key",
           "sec-websocket-version",

@@ -1,14 +1,15 @@
 package dev.fleetwarden.web.console;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import java.time.Duration;
-import java.util.Map;
 import static org.awaitility.Awaitility.await;
+
+import dev.fleetwarden.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
-import dev.fleetwarden.testkit.Programs;
-import java.util.List;
 import java.nio.file.Path;
-
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.logging.Level;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
@@ -40,33 +41,45 @@ final class Chromium implements AutoCloseable {
                 "--no-proxy-server",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
     options.setAcceptInsecureCerts(true);
-    options.setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
+    options.setExperimentalOption(
+        "prefs", Map.of("download.default_directory", downloads.toString()));
     options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
-    var service = new ChromeDriverService.Builder().usingDriverExecutable(Programs.require("chromedriver").toFile());
+    var service =
+        new ChromeDriverService.Builder()
+            .usingDriverExecutable(Programs.require("chromedriver").toFile());
     driver = new ChromeDriver(service.build(), options);
   }
 
   void resize(int width, int height) {
     driver.executeCdpCommand(
-        "Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
   }
 
   WebElement find(String selector) {
-    return patiently().until(() -> driver.findElement(By.cssSelector(selector)), WebElement::isDisplayed);
+    return patiently()
+        .until(() -> driver.findElement(By.cssSelector(selector)), WebElement::isDisplayed);
   }
 
   /** The text of each match, in one round trip. */
   List<String> texts(String selector) {
-    var found = (List<?>) driver.executeScript("return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)", selector);
+    var found =
+        (List<?>)
+            driver.executeScript(
+                "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)",
+                selector);
     return found.stream().map(String::valueOf).toList();
   }
 
   void awaitText(String selector, String... parts) {
-    patiently().untilAsserted(() -> assertThat(String.join("\n", texts(selector))).as(selector).contains(parts));
+    patiently()
+        .untilAsserted(
+            () -> assertThat(String.join("\n", texts(selector))).as(selector).contains(parts));
   }
 
   void awaitCount(String selector, int count) {
-    patiently().untilAsserted(() -> assertThat(texts(selector).size()).as(selector).isEqualTo(count));
+    patiently()
+        .untilAsserted(() -> assertThat(texts(selector).size()).as(selector).isEqualTo(count));
   }
 
   void press(CharSequence... keys) {
@@ -83,7 +96,9 @@ final class Chromium implements AutoCloseable {
 
   /** Leaves a picture in target/console, for people to look at. */
   void photograph(String name) throws IOException {
-    Files.write(Files.createDirectories(PICTURES).resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+    Files.write(
+        Files.createDirectories(PICTURES).resolve(name + ".png"),
+        driver.getScreenshotAs(OutputType.BYTES));
   }
 
   static org.awaitility.core.ConditionFactory patiently() {

@@ -1,40 +1,41 @@
 package dev.fleetwarden.web.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.fleetwarden.application.access.VisibleFleets;
+import dev.fleetwarden.application.fleet.FleetOverview;
+import dev.fleetwarden.application.runtime.UserError;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.UserKubeconfig;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Pages;
+import dev.fleetwarden.web.http.Refusal;
+import dev.fleetwarden.web.http.Reply;
+import dev.fleetwarden.web.http.Section;
+import dev.fleetwarden.web.site.TestSite;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import dev.fleetwarden.web.http.Reply;
-import org.junit.jupiter.api.AutoClose;
+import java.util.List;
 import java.util.Map;
-import dev.fleetwarden.web.http.Refusal;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.fleetwarden.kubeclient.KubeConnection;
-import java.net.InetAddress;
-import dev.fleetwarden.kubeclient.UserKubeconfig;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.IOException;
-import dev.fleetwarden.web.site.TestSite;
-import java.net.InetSocketAddress;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.fleetwarden.kubeclient.ApiRequest;
 import org.junit.jupiter.api.io.TempDir;
-import dev.fleetwarden.application.access.VisibleFleets;
-import java.nio.file.Files;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.List;
-import java.net.URLEncoder;
-import dev.fleetwarden.application.runtime.UserError;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.fleetwarden.web.http.Pages;
-import org.junit.jupiter.api.BeforeAll;
-import dev.fleetwarden.application.fleet.FleetOverview;
-
-import dev.fleetwarden.domain.fleet.Member;
-import dev.fleetwarden.web.http.Call;
-import dev.fleetwarden.web.http.Section;
 import org.openqa.selenium.Keys;
-import com.sun.net.httpserver.HttpServer;
 
 class ConsoleTest {
   private static final String ROWS = ".matrix tbody .name";
@@ -81,19 +82,22 @@ class ConsoleTest {
     for (var page : PAGES.entrySet()) {
       open("page=" + page.getKey() + "&verb=get&resource=secret");
       browser.find(page.getValue());
-      
+
       browser.photograph(page.getKey() + "-" + size);
-      assertThat(browser.driver.executeScript("const p = document.querySelector('#page'); return p.scrollWidth <= p.clientWidth"))
+      assertThat(
+              browser.driver.executeScript(
+                  "const p = document.querySelector('#page'); return p.scrollWidth <= p.clientWidth"))
           .as("%s fits its width", page.getKey())
           .isEqualTo(true);
     }
     open("page=members");
     browser.awaitText("#live", "Live");
-browser.awaitText("#tally", size + " members");
+    browser.awaitText("#tally", size + " members");
     browser.find("#theme").click();
     browser.driver.navigate().refresh();
     browser.find(".matrix tbody .badge.bad").click();
-    assertThat(browser.find("body").getCssValue("background-color")).isEqualTo("rgba(15, 18, 24, 1)");
+    assertThat(browser.find("body").getCssValue("background-color"))
+        .isEqualTo("rgba(15, 18, 24, 1)");
     browser.photograph("dark-" + size);
     browser.press(Keys.ESCAPE);
     browser.find("#theme").click();
@@ -107,10 +111,12 @@ browser.awaitText("#tally", size + " members");
     show(SampleFleet.of(1000));
     signIn("ann", "/console/");
     browser.awaitText("#tally", "1,000 members");
-Chromium.patiently().until(() -> {
-  browser.driver.executeScript("document.querySelector('.scroll').scrollTop = 1e9");
-  return browser.texts(ROWS).size() == 1000;
-});
+    Chromium.patiently()
+        .until(
+            () -> {
+              browser.driver.executeScript("document.querySelector('.scroll').scrollTop = 1e9");
+              return browser.texts(ROWS).size() == 1000;
+            });
 
     var name = SampleFleet.member(998);
     browser.press("/", name);
@@ -120,7 +126,12 @@ Chromium.patiently().until(() -> {
     browser.awaitText(".matrix tbody :focus", "Failed");
 
     browser.press(Keys.ENTER);
-    browser.awaitText("#drawer", "oncall on " + name, "Conflict", "ClusterRole/oncall-debug", SampleFleet.CONFLICT);
+    browser.awaitText(
+        "#drawer",
+        "oncall on " + name,
+        "Conflict",
+        "ClusterRole/oncall-debug",
+        SampleFleet.CONFLICT);
     show(SampleFleet.of(1000));
     browser.awaitText("#drawer .badge", "Synced");
     browser.press(Keys.ESCAPE);
@@ -144,7 +155,15 @@ Chromium.patiently().until(() -> {
     Chromium.patiently().until(() -> canSignIn(TestSite.MARKUP));
     site.group("fleet", "sre", TestSite.MARKUP);
     var feed = OverviewJson.of(new VisibleFleets.Sight(sample, true)).toString();
-    for (var word : List.of(SampleFleet.member(2), "guardrails", "oncall-debug", SampleFleet.CONFLICT, "v1.34.3", "staging", "Installing")) {
+    for (var word :
+        List.of(
+            SampleFleet.member(2),
+            "guardrails",
+            "oncall-debug",
+            SampleFleet.CONFLICT,
+            "v1.34.3",
+            "staging",
+            "Installing")) {
       feed = feed.replace(word, TestSite.MARKUP);
     }
     site.overrides.add(new FixedFeed(feed));
@@ -174,7 +193,9 @@ Chromium.patiently().until(() -> {
     try (var visitor = site.visitor()) {
       visitor.signInToConsole("/console/", "bob");
       assertThat(visitor.get("/console/api/overview?fleet=fleet").statusCode()).isEqualTo(404);
-      assertThat(visitor.get("/console/api/who-can?fleet=fleet&verb=get&resource=pods").statusCode()).isEqualTo(404);
+      assertThat(
+              visitor.get("/console/api/who-can?fleet=fleet&verb=get&resource=pods").statusCode())
+          .isEqualTo(404);
     }
 
     site.viewers.add("bob");
@@ -212,7 +233,8 @@ Chromium.patiently().until(() -> {
     var file = downloads.resolve("fleetwarden.kubeconfig");
     Chromium.patiently().until(() -> Files.exists(file) && Files.size(file) > 0);
     var kubeconfig = UserKubeconfig.load(file, Map.of());
-    assertThat(kubeconfig.contexts()).containsExactly("fleet/" + SampleFleet.member(0), "fleet/" + SampleFleet.member(1));
+    assertThat(kubeconfig.contexts())
+        .containsExactly("fleet/" + SampleFleet.member(0), "fleet/" + SampleFleet.member(1));
     try (var member = KubeConnection.open(kubeconfig.access(null))) {
       var whoAmI = ApiRequest.get(List.of("apis", "user.openshift.io", "v1", "users", "~"));
       assertThat(member.send(whoAmI).at("/metadata/name").asText()).isEqualTo("ann");
@@ -242,12 +264,19 @@ Chromium.patiently().until(() -> {
           try (exchange) {
             exchange.getResponseHeaders().set("Content-Type", "text/html");
             exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody().write("<title>quiet</title><script>document.title = 'ran'</script>".getBytes(UTF_8));
+            exchange
+                .getResponseBody()
+                .write(
+                    "<title>quiet</title><script>document.title = 'ran'</script>".getBytes(UTF_8));
           }
         });
     member.start();
     try {
-      site.enrol("fleet", "one", "http://127.0.0.1:" + member.getAddress().getPort(), Member.Feature.GATEWAY);
+      site.enrol(
+          "fleet",
+          "one",
+          "http://127.0.0.1:" + member.getAddress().getPort(),
+          Member.Feature.GATEWAY);
       // As a browser extension or a signing proxy would.
       setHeaders(Map.of("Authorization", "Bearer " + site.token("ann").value()));
       browser.driver.get(site.hub.at("/clusters/fleet/one/page"));

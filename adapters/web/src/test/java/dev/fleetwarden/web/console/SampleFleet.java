@@ -1,21 +1,6 @@
 package dev.fleetwarden.web.console;
-import java.util.TreeMap;
-import dev.fleetwarden.application.fleet.FleetOverview;
-import dev.fleetwarden.domain.fleet.Readiness;
-import dev.fleetwarden.domain.fleet.Labels;
-import java.util.List;
-import java.util.Optional;
-import java.time.Duration;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
-import java.util.Set;
-import dev.fleetwarden.domain.fleet.FleetName;
-import java.time.Instant;
-import dev.fleetwarden.domain.fleet.MemberId;
-import dev.fleetwarden.domain.fleet.KubernetesVersion;
-import java.util.stream.Stream;
-import java.util.function.ToIntFunction;
 
+import dev.fleetwarden.application.fleet.FleetOverview;
 import dev.fleetwarden.application.fleet.FleetOverview.ControlPlaneRow;
 import dev.fleetwarden.application.fleet.FleetOverview.FailureRow;
 import dev.fleetwarden.application.fleet.FleetOverview.LeaseRow;
@@ -23,9 +8,24 @@ import dev.fleetwarden.application.fleet.FleetOverview.MemberRow;
 import dev.fleetwarden.application.fleet.FleetOverview.PolicyName;
 import dev.fleetwarden.application.fleet.FleetOverview.PolicyRow;
 import dev.fleetwarden.application.fleet.FleetOverview.WaveRow;
-import dev.fleetwarden.domain.fleet.Member;
-import dev.fleetwarden.domain.fleet.Readiness.State;
 import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.KubernetesVersion;
+import dev.fleetwarden.domain.fleet.Labels;
+import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.fleet.Readiness;
+import dev.fleetwarden.domain.fleet.Readiness.State;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A made-up fleet with a little of everything. */
 final class SampleFleet {
@@ -47,7 +47,11 @@ final class SampleFleet {
   private SampleFleet() {}
 
   static String member(int index) {
-    return STAGES.get(index % 4) + "-" + REGIONS.get(index % 3) + "-" + (index / 12 * 2 + (index % 4 == 3 ? 2 : 1));
+    return STAGES.get(index % 4)
+        + "-"
+        + REGIONS.get(index % 3)
+        + "-"
+        + (index / 12 * 2 + (index % 4 == 3 ? 2 : 1));
   }
 
   /** The policy oncall has failed on the members at these indexes. From the 8th, a few are down. */
@@ -85,7 +89,9 @@ final class SampleFleet {
                 Instant.EPOCH,
                 Set.of(Member.Feature.GATEWAY),
                 Optional.empty()),
-            down ? new Readiness(State.RECONCILING, "Unreachable", server + ": connection refused") : ready("Connected", "Connected to " + server),
+            down
+                ? new Readiness(State.RECONCILING, "Unreachable", server + ": connection refused")
+                : ready("Connected", "Connected to " + server),
             Optional.of(new KubernetesVersion(index % 5 == 4 ? "v1.33.4" : "v1.34.3")),
             Optional.of(server),
             0,
@@ -98,37 +104,65 @@ final class SampleFleet {
     var selected = members.stream().filter(each -> each.policies().containsKey(name)).toList();
     var byState =
         selected.stream()
-            .collect(Collectors.groupingBy(each -> each.readiness().isReady() ? each.policies().get(name) : "Down"));
+            .collect(
+                Collectors.groupingBy(
+                    each -> each.readiness().isReady() ? each.policies().get(name) : "Down"));
     ToIntFunction<String> count = state -> byState.getOrDefault(state, List.of()).size();
     var counts =
         new Outcome.Counts(
-            selected.size(), count.applyAsInt("Synced"), count.applyAsInt("Failed"), count.applyAsInt("Down"), count.applyAsInt("Waiting"));
+            selected.size(),
+            count.applyAsInt("Synced"),
+            count.applyAsInt("Failed"),
+            count.applyAsInt("Down"),
+            count.applyAsInt("Waiting"));
     var failures =
         byState.getOrDefault("Failed", List.of()).stream()
-            .map(each -> new FailureRow(each.name().value(), Optional.of("ClusterRole/oncall-debug"), "Conflict", CONFLICT))
+            .map(
+                each ->
+                    new FailureRow(
+                        each.name().value(),
+                        Optional.of("ClusterRole/oncall-debug"),
+                        "Conflict",
+                        CONFLICT))
             .toList();
     var progress = counts.synced() + " of " + counts.selected() + " members synced";
     var readiness =
         counts.failed() + counts.waiting() == 0
             ? ready("Synced", progress)
-            : new Readiness(State.RECONCILING, counts.failed() > 0 ? "Failed" : "Progressing", progress);
+            : new Readiness(
+                State.RECONCILING, counts.failed() > 0 ? "Failed" : "Progressing", progress);
     int canaries = (counts.synced() + 1) / 2;
     var waves =
         List.of(
             new WaveRow(1, "Done", canaries, canaries, Optional.empty()),
-            new WaveRow(2, "Soaking", counts.synced() - canaries, counts.synced() - canaries, Optional.of(now.plusSeconds(430))),
+            new WaveRow(
+                2,
+                "Soaking",
+                counts.synced() - canaries,
+                counts.synced() - canaries,
+                Optional.of(now.plusSeconds(430))),
             new WaveRow(3, "Waiting", counts.selected() - counts.synced(), 0, Optional.empty()));
-    overview.add(new PolicyRow(name, readiness, counts, failures, List.of(), name.equals(GUARDS) ? waves : List.of()));
+    overview.add(
+        new PolicyRow(
+            name, readiness, counts, failures, List.of(), name.equals(GUARDS) ? waves : List.of()));
   }
 
   private void addLease(int index) {
-    var life = List.of(Duration.ofDays(1), Duration.ofDays(90), Duration.ofDays(365), Duration.ofDays(7)).get(index % 4);
+    var life =
+        List.of(Duration.ofDays(1), Duration.ofDays(90), Duration.ofDays(365), Duration.ofDays(7))
+            .get(index % 4);
     boolean denied = index == 160;
-    var end = now.plus(denied ? Duration.ofMinutes(50) : life.multipliedBy(30 + index * 37L % 70).dividedBy(100));
+    var end =
+        now.plus(
+            denied
+                ? Duration.ofMinutes(50)
+                : life.multipliedBy(30 + index * 37L % 70).dividedBy(100));
     overview.add(
         new LeaseRow(
             member(index),
-            denied ? new Readiness(State.RECONCILING, "Denied", "The request was denied") : ready("Valid", "The certificate is valid"),
+            denied
+                ? new Readiness(State.RECONCILING, "Denied", "The request was denied")
+                : ready("Valid", "The certificate is valid"),
             Optional.of(end.minus(life)),
             Optional.of(end),
             Optional.of(end.minus(life.dividedBy(5))),
@@ -138,11 +172,17 @@ final class SampleFleet {
   private void addControlPlanes() {
     var kind = "ROSAControlPlane";
     for (var each : members.subList(0, Math.min(12, members.size()))) {
-      overview.add(new ControlPlaneRow(kind, each.name().value(), ready("Ready", ""), Optional.of("4.20.2"), each.server()));
+      overview.add(
+          new ControlPlaneRow(
+              kind, each.name().value(), ready("Ready", ""), Optional.of("4.20.2"), each.server()));
     }
     overview.add(
         new ControlPlaneRow(
-            kind, "prod-sa-east-1", new Readiness(State.RECONCILING, "Installing", "The cluster is being installed"), Optional.of("4.20.2"), Optional.empty()));
+            kind,
+            "prod-sa-east-1",
+            new Readiness(State.RECONCILING, "Installing", "The cluster is being installed"),
+            Optional.of("4.20.2"),
+            Optional.empty()));
   }
 
   private static Readiness ready(String reason, String message) {

@@ -1,33 +1,34 @@
 package dev.fleetwarden.web.gateway;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.concurrent.CopyOnWriteArrayList;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.AutoClose;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.TreeMap;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import dev.fleetwarden.domain.access.BearerToken;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.api.io.TempDir;
-import java.net.InetAddress;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeEach;
-import dev.fleetwarden.web.site.TestSite;
-import java.util.Set;
-import java.util.List;
-import java.time.Duration;
-import java.util.Map;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.fleetwarden.web.site.Visitor;
-import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import java.net.InetSocketAddress;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import java.net.http.HttpResponse;
+import dev.fleetwarden.domain.access.BearerToken;
 import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.web.site.TestSite;
+import dev.fleetwarden.web.site.Visitor;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The members here are stubs that misbehave on request, and that share a host by path prefix. */
 class GatewayTest {
@@ -109,7 +110,9 @@ class GatewayTest {
             "%2f..%2fclosed/api",
             ";x/api",
             "/./api")) {
-      assertThat(visitor.rawStatus("GET " + ONE + rest, "Authorization: Bearer " + token.value())).as(rest).isEqualTo(400);
+      assertThat(visitor.rawStatus("GET " + ONE + rest, "Authorization: Bearer " + token.value()))
+          .as(rest)
+          .isEqualTo(400);
     }
     assertThat(seen).isEmpty();
   }
@@ -128,7 +131,11 @@ class GatewayTest {
   void onlyABearerTokenOpensTheGateway() {
     visitor.signInToConsole("/console/", "ann");
     assertThat(visitor.get(ONE + "/api").statusCode()).isEqualTo(401);
-    assertThat(visitor.get(ONE + "/api", "Authorization", "Bearer " + token.name().value()).statusCode()).isEqualTo(401);
+    assertThat(
+            visitor
+                .get(ONE + "/api", "Authorization", "Bearer " + token.name().value())
+                .statusCode())
+        .isEqualTo(401);
     assertThat(seen).isEmpty();
   }
 
@@ -150,7 +157,8 @@ class GatewayTest {
     assertThat(answer.headers().allValues("X-Content-Type-Options")).containsExactly("nosniff");
     assertThat(answer.headers().map())
         .doesNotContainKeys("set-cookie", "service-worker-allowed", "access-control-allow-origin");
-    assertThat(get("/clusters/fleet/absent").headers().allValues("Content-Security-Policy")).containsExactly("sandbox");
+    assertThat(get("/clusters/fleet/absent").headers().allValues("Content-Security-Policy"))
+        .containsExactly("sandbox");
   }
 
   @Test
@@ -164,17 +172,27 @@ class GatewayTest {
   @Test
   void aBodyPastTheLimitNeverReachesTheMember() throws IOException {
     var authorization = "Bearer " + token.value();
-    assertThat(visitor.rawStatus("POST " + ONE + "/api", "Authorization: " + authorization, "Content-Length: " + ((3 << 20) + 1)))
+    assertThat(
+            visitor.rawStatus(
+                "POST " + ONE + "/api",
+                "Authorization: " + authorization,
+                "Content-Length: " + ((3 << 20) + 1)))
         .isEqualTo(413);
     assertThat(seen).isEmpty();
-    assertThat(visitor.post(ONE + "/count", "x".repeat(3 << 20), "Authorization", authorization).body()).isEqualTo("" + (3 << 20));
+    assertThat(
+            visitor
+                .post(ONE + "/count", "x".repeat(3 << 20), "Authorization", authorization)
+                .body())
+        .isEqualTo("" + (3 << 20));
   }
 
   @Test
   void whoCanIsForThoseWhoMayReviewAccess() {
-    var path = ONE + "/apis/authorization.openshift.io/v1/namespaces/payments/localresourceaccessreviews";
+    var path =
+        ONE + "/apis/authorization.openshift.io/v1/namespaces/payments/localresourceaccessreviews";
     var review = "{\"verb\": \"get\", \"resource\": \"secrets\"}";
-    assertThat(visitor.post(path, review, "Authorization", "Bearer " + token.value()).statusCode()).isEqualTo(403);
+    assertThat(visitor.post(path, review, "Authorization", "Bearer " + token.value()).statusCode())
+        .isEqualTo(403);
     site.group("fleet", "sre", "ann");
     assertThat(visitor.post(path, review, "Authorization", "Bearer " + token.value()).body())
         .contains("\"groups\":[\"shop\",\"sre\",\"system:masters\"]");
@@ -183,7 +201,8 @@ class GatewayTest {
   @ParameterizedTest
   @ValueSource(strings = {"sign-out", "htpasswd", "group", "gateway", "expiry"})
   void aStreamArrivesPieceByPieceAndIsCutWhenItsRightIsLost(String loss) throws IOException {
-    try (var stream = visitor.stream(ONE + "/follow", "Authorization", "Bearer " + token.value()).body()) {
+    try (var stream =
+        visitor.stream(ONE + "/follow", "Authorization", "Bearer " + token.value()).body()) {
       for (var line : List.of("first\n", "second\n")) {
         seen.getFirst().getResponseBody().write(line.getBytes(UTF_8));
         seen.getFirst().getResponseBody().flush();
@@ -196,7 +215,9 @@ class GatewayTest {
         case "gateway" -> site.enrol("fleet", "one", server("one"));
         default -> site.advance(Duration.ofDays(1));
       }
-      await().atMost(Duration.ofSeconds(15)).untilAsserted(() -> assertThatThrownBy(stream::read).isInstanceOf(IOException.class));
+      await()
+          .atMost(Duration.ofSeconds(15))
+          .untilAsserted(() -> assertThatThrownBy(stream::read).isInstanceOf(IOException.class));
     }
   }
 

@@ -1,31 +1,28 @@
 package dev.fleetwarden.web.gateway;
-import java.nio.file.Path;
-import dev.fleetwarden.kubeclient.GatewayContexts;
-import java.util.concurrent.FutureTask;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.api.io.TempDir;
-import java.net.InetAddress;
-import java.io.IOException;
-import java.util.Random;
-import org.junit.jupiter.api.BeforeEach;
-import dev.fleetwarden.testkit.Programs;
-import java.util.List;
-import dev.fleetwarden.web.site.TestSite;
-import dev.fleetwarden.web.site.Visitor;
-import java.util.Optional;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
-import java.nio.file.Files;
-import org.junit.jupiter.api.AutoClose;
-import dev.fleetwarden.kubeclient.Json;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.fleetwarden.domain.fleet.MemberId;
 
 import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.kubeclient.GatewayContexts;
+import dev.fleetwarden.kubeclient.Json;
 import dev.fleetwarden.testkit.Command;
+import dev.fleetwarden.testkit.Programs;
+import dev.fleetwarden.web.site.TestSite;
+import dev.fleetwarden.web.site.Visitor;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicReference;
 import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
@@ -33,6 +30,10 @@ import mockwebserver3.RecordedRequest;
 import okhttp3.WebSocket;
 import okhttp3.WebSocketListener;
 import okio.ByteString;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The test clusters have no kubelet, so stubs stand at the far end of these upgrades. */
 class TunnelTest {
@@ -55,8 +56,12 @@ class TunnelTest {
       member.start(InetAddress.getLoopbackAddress(), 0);
       site.enrol("fleet", "one", "http://127.0.0.1:" + member.getPort(), Member.Feature.GATEWAY);
       var user = Json.object().put("token", site.token("ann").value());
-      var contexts = new GatewayContexts(site.hub, Optional.of(site.authority.root().certificatePem()), user);
-      var kubeconfig = Files.write(site.folder.resolve("kubeconfig"), contexts.alone(List.of(MemberId.of("fleet", "one"))));
+      var contexts =
+          new GatewayContexts(site.hub, Optional.of(site.authority.root().certificatePem()), user);
+      var kubeconfig =
+          Files.write(
+              site.folder.resolve("kubeconfig"),
+              contexts.alone(List.of(MemberId.of("fleet", "one"))));
 
       var result =
           Command.run(
@@ -64,7 +69,11 @@ class TunnelTest {
                   Programs.require("kubectl").toString(),
                   "--kubeconfig=" + kubeconfig,
                   "--cache-dir=" + site.folder.resolve("cache"),
-                  "exec", "-i", "web", "--", "shout"),
+                  "exec",
+                  "-i",
+                  "web",
+                  "--",
+                  "shout"),
               "hello\n");
 
       assertThat(result.orThrow()).isEqualTo("HELLO\n");
@@ -76,13 +85,17 @@ class TunnelTest {
   void aPortForwardCarriesBytesBothWaysUntilItsOwnerSignsOut() throws IOException {
     try (var member = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       member.setSoTimeout(20_000);
-      site.enrol("fleet", "one", "http://127.0.0.1:" + member.getLocalPort(), Member.Feature.GATEWAY);
+      site.enrol(
+          "fleet", "one", "http://127.0.0.1:" + member.getLocalPort(), Member.Feature.GATEWAY);
       try (var near = upgrade("SPDY/3.1");
           var far = member.accept()) {
         far.setSoTimeout(20_000);
-        assertThat(Visitor.head(far)).contains("Upgrade: SPDY/3.1", "Impersonate-User: ann", "portforward.k8s.io");
+        assertThat(Visitor.head(far))
+            .contains("Upgrade: SPDY/3.1", "Impersonate-User: ann", "portforward.k8s.io");
         far.getOutputStream()
-            .write("HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: SPDY/3.1\r\n\r\n".getBytes(UTF_8));
+            .write(
+                "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: SPDY/3.1\r\n\r\n"
+                    .getBytes(UTF_8));
         assertThat(Visitor.head(near)).startsWith("HTTP/1.1 101").contains("Upgrade: SPDY/3.1");
 
         assertCarried(near, far);
@@ -103,7 +116,8 @@ class TunnelTest {
       site.enrol("fleet", "one", "http://127.0.0.1:" + member.getPort(), Member.Feature.GATEWAY);
       try (var near = upgrade("websocket")) {
         assertThat(Visitor.head(near)).startsWith("HTTP/1.1 403");
-        near.getOutputStream().write("GET /api/v1/secrets HTTP/1.1\r\nHost: member\r\n\r\n".getBytes(UTF_8));
+        near.getOutputStream()
+            .write("GET /api/v1/secrets HTTP/1.1\r\nHost: member\r\n\r\n".getBytes(UTF_8));
         assertThat(Visitor.head(near)).startsWith("HTTP/1.1 404");
       }
       try (var near = upgrade("h2c")) {
@@ -156,7 +170,10 @@ class TunnelTest {
     public MockResponse dispatch(RecordedRequest request) {
       var document = DOCUMENTS.get(request.getUrl().encodedPath());
       if (document != null) {
-        return new MockResponse.Builder().setHeader("Content-Type", "application/json").body(document.replace('\'', '"')).build();
+        return new MockResponse.Builder()
+            .setHeader("Content-Type", "application/json")
+            .body(document.replace('\'', '"'))
+            .build();
       }
       user.set(request.getHeaders().get("Impersonate-User"));
       return new MockResponse.Builder()
@@ -167,7 +184,9 @@ class TunnelTest {
                 @Override
                 public void onMessage(WebSocket socket, ByteString message) {
                   if (message.getByte(0) == 0) {
-                    socket.send(ByteString.encodeUtf8("\1" + message.substring(1).toAsciiUppercase().utf8()));
+                    socket.send(
+                        ByteString.encodeUtf8(
+                            "\1" + message.substring(1).toAsciiUppercase().utf8()));
                     socket.send(ByteString.encodeUtf8("\3{\"status\": \"Success\"}"));
                     socket.close(1000, null);
                   }

@@ -1,28 +1,29 @@
 package dev.fleetwarden.web.oauth;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import dev.fleetwarden.web.site.TestSite;
-import dev.fleetwarden.application.access.Sweeper;
-import java.util.List;
-import java.time.Duration;
-import static org.awaitility.Awaitility.await;
-import dev.fleetwarden.domain.access.SignInRequest;
-import java.util.Map;
-import dev.fleetwarden.web.site.Visitor;
-import dev.fleetwarden.domain.access.Pkce;
-import org.junit.jupiter.api.Test;
-import java.util.regex.Pattern;
-import dev.fleetwarden.domain.access.OAuthClient;
-import java.nio.file.Path;
-import dev.fleetwarden.web.http.Params;
-import dev.fleetwarden.kubeclient.Json;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.BeforeEach;
-import dev.fleetwarden.domain.access.BearerToken;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.fleetwarden.application.access.Sweeper;
+import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.access.OAuthClient;
+import dev.fleetwarden.domain.access.Pkce;
+import dev.fleetwarden.domain.access.SignInRequest;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.web.http.Params;
+import dev.fleetwarden.web.site.TestSite;
+import dev.fleetwarden.web.site.Visitor;
+import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -51,17 +52,22 @@ class OAuthTest {
 
   @Test
   void theRootRedirectsOnlyABrowser() {
-    assertThat(Visitor.location(visitor.get("/", "Accept", "text/html"))).isEqualTo(site.hub.at("/console/"));
-    assertThat(visitor.get("/").headers().firstValue("Content-Type")).hasValue("text/plain; charset=utf-8");
+    assertThat(Visitor.location(visitor.get("/", "Accept", "text/html")))
+        .isEqualTo(site.hub.at("/console/"));
+    assertThat(visitor.get("/").headers().firstValue("Content-Type"))
+        .hasValue("text/plain; charset=utf-8");
   }
 
   @Test
   void theBasicChallengeNeedsTheCsrfHeader() {
     var challenged = visitor.get(authorize(OAuthClient.CHALLENGING), "X-CSRF-Token", "1");
     assertThat(challenged.statusCode()).isEqualTo(401);
-    assertThat(challenged.headers().firstValue("WWW-Authenticate")).hasValue("Basic realm=\"openshift\"");
+    assertThat(challenged.headers().firstValue("WWW-Authenticate"))
+        .hasValue("Basic realm=\"openshift\"");
 
-    var warned = visitor.get(authorize(OAuthClient.CHALLENGING), "Authorization", basic("ann", TestSite.PASSWORD));
+    var warned =
+        visitor.get(
+            authorize(OAuthClient.CHALLENGING), "Authorization", basic("ann", TestSite.PASSWORD));
     assertThat(warned.statusCode()).isEqualTo(401);
     assertThat(warned.headers().map()).containsKey("warning").doesNotContainKey("www-authenticate");
   }
@@ -87,7 +93,8 @@ class OAuthTest {
 
   @Test
   void aCodeIsGoodOnlyForItsClientAndRedirectAndIsNoToken() {
-    for (var change : Map.of("client_id", OAuthClient.CLI.id(), "redirect_uri", site.hub.at("/")).entrySet()) {
+    for (var change :
+        Map.of("client_id", OAuthClient.CLI.id(), "redirect_uri", site.hub.at("/")).entrySet()) {
       var form = exchange(code("ann"), VERIFIER).with(change.getKey(), change.getValue());
       assertThat(visitor.post("/oauth/token", form.encode()).body()).contains("invalid_grant");
     }
@@ -110,16 +117,28 @@ class OAuthTest {
   void aForeignRedirectIsRefusedInPlace(OAuthClient client, String redirect) {
     var params = request(client).with("redirect_uri", redirect.replace("HUB", site.hub.origin()));
     var answer =
-        visitor.get("/oauth/authorize?" + params.encode(), "X-CSRF-Token", "1", "Authorization", basic("ann", TestSite.PASSWORD));
+        visitor.get(
+            "/oauth/authorize?" + params.encode(),
+            "X-CSRF-Token",
+            "1",
+            "Authorization",
+            basic("ann", TestSite.PASSWORD));
     assertThat(answer.statusCode()).isEqualTo(400);
     assertThat(answer.body()).contains("redirect_uri");
     assertThat(site.codes.all()).isEmpty();
   }
 
   @ParameterizedTest
-  @CsvSource({"code_challenge_method, plain", "code_challenge, ''", "response_type, token", "scope, user:info", "client_id, mine"})
+  @CsvSource({
+    "code_challenge_method, plain",
+    "code_challenge, ''",
+    "response_type, token",
+    "scope, user:info",
+    "client_id, mine"
+  })
   void aWeakerFlowIsRefused(String name, String value) {
-    var answer = visitor.get("/oauth/authorize?" + request(OAuthClient.CLI).with(name, value).encode());
+    var answer =
+        visitor.get("/oauth/authorize?" + request(OAuthClient.CLI).with(name, value).encode());
     assertThat(answer.statusCode()).isEqualTo(400);
     assertThat(answer.body()).contains(name.replace("_method", ""));
   }
@@ -163,7 +182,8 @@ class OAuthTest {
     visitor.signInToConsole("/console/", "ann");
     var headers = origin.isEmpty() ? new String[0] : new String[] {"Origin", origin};
     var form = Params.NONE.with("username", "bob").with("password", TestSite.PASSWORD).encode();
-    for (var target : List.of(authorize(OAuthClient.CONSOLE), "/console/sign-out", "/console/api/kubeconfig")) {
+    for (var target :
+        List.of(authorize(OAuthClient.CONSOLE), "/console/sign-out", "/console/api/kubeconfig")) {
       assertThat(visitor.post(target, form, headers).statusCode()).as(target).isEqualTo(403);
     }
     assertThat(site.codes.all()).isEmpty();
@@ -174,7 +194,9 @@ class OAuthTest {
   void aCodeCannotBePlantedInAnotherBrowser() {
     var form = Params.NONE.with("username", "bob").with("password", TestSite.PASSWORD).encode();
     var callback =
-        Visitor.location(visitor.post(Visitor.location(visitor.get("/console/")), form, "Origin", site.hub.origin()));
+        Visitor.location(
+            visitor.post(
+                Visitor.location(visitor.get("/console/")), form, "Origin", site.hub.origin()));
     try (var other = site.visitor()) {
       assertThat(other.get(callback).statusCode()).isEqualTo(400);
       assertThat(other.get("/console/api/me").statusCode()).isEqualTo(401);
@@ -186,9 +208,20 @@ class OAuthTest {
     var form = Params.NONE.with("username", "ann").with("password", TestSite.PASSWORD).encode();
     var display =
         Visitor.location(
-            visitor.post(Visitor.location(visitor.get("/oauth/token/request")), form, "Origin", site.hub.origin()));
+            visitor.post(
+                Visitor.location(visitor.get("/oauth/token/request")),
+                form,
+                "Origin",
+                site.hub.origin()));
     var page = visitor.get(display);
-    var token = new BearerToken(Pattern.compile("sha256~[\\w-]+").matcher(page.body()).results().findFirst().orElseThrow().group());
+    var token =
+        new BearerToken(
+            Pattern.compile("sha256~[\\w-]+")
+                .matcher(page.body())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group());
     assertThat(page.headers().firstValue("Cache-Control")).hasValue("no-store");
 
     assertThat(visitor.get(display).statusCode()).isEqualTo(400);
@@ -202,8 +235,11 @@ class OAuthTest {
       var token =
           remote.signIn(
               page -> {
-                var back = Visitor.location(visitor.post(page.toString(), form, "Origin", site.hub.origin()));
-                assertThat(visitor.get(back.replace("state=", "state=x")).statusCode()).isEqualTo(400);
+                var back =
+                    Visitor.location(
+                        visitor.post(page.toString(), form, "Origin", site.hub.origin()));
+                assertThat(visitor.get(back.replace("state=", "state=x")).statusCode())
+                    .isEqualTo(400);
                 assertThat(visitor.get(back).body()).contains("signed in");
               });
       assertThat(site.owner(token)).hasValue("ann");
@@ -234,13 +270,16 @@ class OAuthTest {
         .untilAsserted(
             () -> {
               try (var fresh = site.visitor()) {
-                assertThat(fresh.get("/").sslSession().orElseThrow().getPeerCertificates()[0]).isEqualTo(renewed);
+                assertThat(fresh.get("/").sslSession().orElseThrow().getPeerCertificates()[0])
+                    .isEqualTo(renewed);
               }
             });
   }
 
   private Params request(OAuthClient client) {
-    return new Authorization(new SignInRequest(client, client.redirect(site.hub), Pkce.of(VERIFIER)), "").params();
+    return new Authorization(
+            new SignInRequest(client, client.redirect(site.hub), Pkce.of(VERIFIER)), "")
+        .params();
   }
 
   private String authorize(OAuthClient client) {
@@ -248,7 +287,12 @@ class OAuthTest {
   }
 
   private HttpResponse<String> challenge(String user, String password) {
-    return visitor.get(authorize(OAuthClient.CHALLENGING), "X-CSRF-Token", "1", "Authorization", basic(user, password));
+    return visitor.get(
+        authorize(OAuthClient.CHALLENGING),
+        "X-CSRF-Token",
+        "1",
+        "Authorization",
+        basic(user, password));
   }
 
   private String code(String user) {

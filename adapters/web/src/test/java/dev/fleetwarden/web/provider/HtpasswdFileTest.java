@@ -1,25 +1,26 @@
 package dev.fleetwarden.web.provider;
-import dev.fleetwarden.application.access.Assertion;
-import java.util.List;
-import static org.awaitility.Awaitility.await;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.charset.Charset;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.file.Files;
-import dev.fleetwarden.domain.access.Person;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import dev.fleetwarden.application.runtime.UserError;
-import org.junit.jupiter.params.ParameterizedTest;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.io.IOException;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Set;
-import dev.fleetwarden.testkit.Programs;
-import org.junit.jupiter.api.Test;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.fleetwarden.application.access.Assertion;
+import dev.fleetwarden.application.runtime.UserError;
+import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.testkit.Command;
+import dev.fleetwarden.testkit.Programs;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HtpasswdFileTest {
   private static final String PASSWORD = "pässwörd: 密码";
@@ -33,7 +34,8 @@ class HtpasswdFileTest {
     assertThat(line).startsWith("zoë:" + prefix);
     var file = file(line.getBytes(UTF_8));
 
-    assertThat(file.verify("zoë", PASSWORD).map(Assertion::person)).hasValue(new Person("zoë", Set.of()));
+    assertThat(file.verify("zoë", PASSWORD).map(Assertion::person))
+        .hasValue(new Person("zoë", Set.of()));
     assertThat(file.verify("zoë", PASSWORD + "x")).isEmpty();
     assertThat(file.verify("zoë", "")).isEmpty();
     assertThat(file.verify("nobody", PASSWORD)).isEmpty();
@@ -70,7 +72,8 @@ class HtpasswdFileTest {
       var annsWord = file.verify("ann", "old").orElseThrow();
       var bobsWord = file.verify("bob", "same").orElseThrow();
 
-      Files.writeString(folder.resolve("htpasswd"), HtpasswdFile.entry("ann", "new") + "\n" + bob + "\n");
+      Files.writeString(
+          folder.resolve("htpasswd"), HtpasswdFile.entry("ann", "new") + "\n" + bob + "\n");
       await().until(() -> !file.stands(annsWord));
       assertThat(file.verify("ann", "new")).isPresent();
       assertThat(file.stands(bobsWord)).isTrue();
@@ -89,7 +92,8 @@ class HtpasswdFileTest {
 
   private static String apache(String flag, String user) {
     var tool = Programs.require("htpasswd").toString();
-    return user + Command.run(List.of(tool, "-ni", flag, "x"), PASSWORD).orThrow().strip().substring(1);
+    return user
+        + Command.run(List.of(tool, "-ni", flag, "x"), PASSWORD).orThrow().strip().substring(1);
   }
 
   private HtpasswdFile file(byte[] content) throws IOException {

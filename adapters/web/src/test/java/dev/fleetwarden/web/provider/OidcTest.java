@@ -1,36 +1,37 @@
 package dev.fleetwarden.web.provider;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import org.junit.jupiter.api.Test;
-import java.util.stream.IntStream;
-import java.util.stream.Gatherers;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
-import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.fleetwarden.domain.access.Person;
-import org.junit.jupiter.api.AutoClose;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.fleetwarden.web.oauth.SignInPages;
-import org.junit.jupiter.api.io.TempDir;
-import java.net.InetAddress;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Set;
-import dev.fleetwarden.application.access.Assertion;
-import java.util.List;
-import java.time.Duration;
-import java.util.Optional;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.fleetwarden.web.site.TestSite;
-import java.net.URI;
-import dev.fleetwarden.web.site.Visitor;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import com.nimbusds.oauth2.sdk.TokenRequest;
+import dev.fleetwarden.application.access.Assertion;
+import dev.fleetwarden.domain.access.Person;
+import dev.fleetwarden.web.oauth.SignInPages;
+import dev.fleetwarden.web.site.TestSite;
+import dev.fleetwarden.web.site.Visitor;
+import java.net.InetAddress;
+import java.net.URI;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
 import no.nav.security.mock.oauth2.MockOAuth2Server;
 import no.nav.security.mock.oauth2.OAuth2Config;
 import no.nav.security.mock.oauth2.token.DefaultOAuth2TokenCallback;
-import com.nimbusds.oauth2.sdk.TokenRequest;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against mock-oauth2-server, an OpenID provider written by others. */
 class OidcTest {
@@ -40,7 +41,8 @@ class OidcTest {
   @TempDir Path folder;
 
   @AutoClose("shutdown")
-  private final MockOAuth2Server provider = new MockOAuth2Server(new OAuth2Config(false, null, null, true));
+  private final MockOAuth2Server provider =
+      new MockOAuth2Server(new OAuth2Config(false, null, null, true));
 
   @AutoClose private TestSite site;
   @AutoClose private Visitor visitor;
@@ -51,13 +53,15 @@ class OidcTest {
     claims.put("groups", List.of("sre", "zoë's team"));
 
     assertThat(Visitor.location(signIn("1234"))).startsWith(site.hub.at("/console/callback"));
-    assertThat(me().body()).contains("\"user\":\"oidc:1234\"", "[\"oidc:sre\",\"oidc:zoë's team\"]");
+    assertThat(me().body())
+        .contains("\"user\":\"oidc:1234\"", "[\"oidc:sre\",\"oidc:zoë's team\"]");
   }
 
   @Test
   void evenWithNoPrefixNothingOfSystemCanBeAsserted() {
     start("sub", "");
-    claims.put("groups", List.of("system:masters", " system:masters", "a\r\nImpersonate-Group: b", "sre"));
+    claims.put(
+        "groups", List.of("system:masters", " system:masters", "a\r\nImpersonate-Group: b", "sre"));
 
     assertThat(signIn("system:admin").statusCode()).isEqualTo(403);
     assertThat(signIn(" system:admin").statusCode()).isEqualTo(403);
@@ -98,7 +102,8 @@ class OidcTest {
 
     site.advance(Duration.ofMinutes(2));
     int before = asked.get();
-    var answers = IntStream.range(0, 8).boxed().gather(Gatherers.mapConcurrent(8, _ -> me().body())).toList();
+    var answers =
+        IntStream.range(0, 8).boxed().gather(Gatherers.mapConcurrent(8, _ -> me().body())).toList();
     assertThat(answers).allSatisfy(body -> assertThat(body).contains("[\"oidc:guests\"]"));
     int perExchange = before;
     assertThat(asked.get() - before).isEqualTo(perExchange);
@@ -164,7 +169,8 @@ class OidcTest {
             return Map.copyOf(claims);
           }
         });
-    var away = Visitor.location(visitor.get(Visitor.location(visitor.get("/console/")) + "&idp=oidc"));
+    var away =
+        Visitor.location(visitor.get(Visitor.location(visitor.get("/console/")) + "&idp=oidc"));
     var back = visitor.get(Visitor.location(visitor.get(away)));
     back.headers().firstValue("Location").ifPresent(visitor::get);
     return back;

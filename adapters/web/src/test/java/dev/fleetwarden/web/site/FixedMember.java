@@ -1,35 +1,35 @@
 package dev.fleetwarden.web.site;
+
 import dev.fleetwarden.application.delivery.MemberAccess;
-import dev.fleetwarden.domain.rbac.RoleContent;
-import java.util.HashMap;
-import dev.fleetwarden.domain.delivery.LiveObject;
-import dev.fleetwarden.domain.fleet.Failure;
-import dev.fleetwarden.domain.rbac.Subject;
-import dev.fleetwarden.domain.rbac.BindingContent;
-import dev.fleetwarden.domain.rbac.RoleRef;
-import dev.fleetwarden.domain.delivery.Listing;
-import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.application.delivery.MemberLink;
 import dev.fleetwarden.application.delivery.WriteResult;
 import dev.fleetwarden.domain.access.MemberRights;
-import java.util.List;
-import dev.fleetwarden.domain.rbac.RbacKinds;
-import dev.fleetwarden.domain.delivery.Write;
-import java.util.Set;
-import dev.fleetwarden.domain.delivery.ResourceKind;
-import java.util.stream.Stream;
-import dev.fleetwarden.domain.delivery.Snapshot;
-import java.util.stream.Collectors;
-import java.util.Optional;
-import dev.fleetwarden.application.delivery.MemberLink;
-import dev.fleetwarden.domain.fleet.MemberId;
-import dev.fleetwarden.domain.fleet.KubernetesVersion;
-import dev.fleetwarden.domain.delivery.ObjectKey;
-
 import dev.fleetwarden.domain.delivery.Content;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.LiveObject;
 import dev.fleetwarden.domain.delivery.Metadata;
-import dev.fleetwarden.domain.fleet.Connection;
-import dev.fleetwarden.domain.rbac.Rule;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.delivery.Revision;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.delivery.Write;
+import dev.fleetwarden.domain.fleet.ClusterId;
+import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.Failure;
+import dev.fleetwarden.domain.fleet.KubernetesVersion;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.domain.rbac.BindingContent;
+import dev.fleetwarden.domain.rbac.RbacKinds;
+import dev.fleetwarden.domain.rbac.RoleContent;
+import dev.fleetwarden.domain.rbac.RoleRef;
+import dev.fleetwarden.domain.rbac.Rule;
+import dev.fleetwarden.domain.rbac.Subject;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A member whose RBAC never changes: sre may do anything, and shop may edit in payments. */
 final class FixedMember implements MemberLink {
@@ -91,11 +91,14 @@ final class FixedMember implements MemberLink {
 
   private static LiveObject binding(
       ResourceKind kind, String namespace, String name, String role, Subject... subjects) {
-    return object(kind, namespace, name, new BindingContent(RoleRef.clusterRole(role), List.of(subjects)));
+    return object(
+        kind, namespace, name, new BindingContent(RoleRef.clusterRole(role), List.of(subjects)));
   }
 
-  private static LiveObject object(ResourceKind kind, String namespace, String name, Content content) {
-    return new LiveObject(new ObjectKey(kind, namespace, name), Revision.PROJECTED, Metadata.NONE, content);
+  private static LiveObject object(
+      ResourceKind kind, String namespace, String name, Content content) {
+    return new LiveObject(
+        new ObjectKey(kind, namespace, name), Revision.PROJECTED, Metadata.NONE, content);
   }
 
   private static Snapshot snapshot(LiveObject... objects) {

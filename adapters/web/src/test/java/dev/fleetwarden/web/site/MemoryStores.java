@@ -1,14 +1,14 @@
 package dev.fleetwarden.web.site;
-import java.util.Map;
+
+import dev.fleetwarden.application.access.CodeStore;
 import dev.fleetwarden.application.access.SessionStore;
+import dev.fleetwarden.domain.access.CodeGrant;
+import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.domain.access.TokenName;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import dev.fleetwarden.domain.access.CodeGrant;
-import java.util.List;
-import dev.fleetwarden.application.access.CodeStore;
-import dev.fleetwarden.domain.access.TokenName;
-
-import dev.fleetwarden.domain.access.Session;
 
 /** Sign-ins and codes with no hub behind them. */
 final class MemoryStores {

@@ -1,75 +1,76 @@
 package dev.fleetwarden.web.site;
-import static org.assertj.core.api.Assertions.assertThatCode;
-import dev.fleetwarden.application.access.SessionStore;
-import dev.fleetwarden.application.access.Gatekeeper;
-import dev.fleetwarden.kubeclient.MemberConnections;
-import dev.fleetwarden.kubeclient.Endpoint;
-import dev.fleetwarden.application.delivery.FleetRegistry;
-import java.util.Base64;
-import dev.fleetwarden.pki.controlplane.SelfSignedAuthority;
-import dev.fleetwarden.domain.fleet.Labels;
-import dev.fleetwarden.application.access.MyAccess;
-import okhttp3.HttpUrl;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import dev.fleetwarden.domain.access.ResourceDirectory;
-import java.nio.file.Path;
-import dev.fleetwarden.kubeclient.GatewayContexts;
-import java.io.UncheckedIOException;
-import dev.fleetwarden.domain.access.PublicUrl;
-import dev.fleetwarden.domain.access.UserGroup;
-import dev.fleetwarden.application.access.WhoCan;
-import dev.fleetwarden.web.http.Reply;
-import dev.fleetwarden.domain.access.BearerToken;
-import dev.fleetwarden.application.access.Providers;
-import dev.fleetwarden.kubeclient.ClientCredential;
-import java.net.InetAddress;
-import dev.fleetwarden.web.provider.HtpasswdFile;
-import dev.fleetwarden.web.http.Refusal;
-import java.io.IOException;
-import dev.fleetwarden.domain.fleet.FleetName;
-import dev.fleetwarden.application.fleet.FleetOverview;
-import java.time.Instant;
-import dev.fleetwarden.application.access.SignOut;
-import dev.fleetwarden.application.access.OpenStreams;
-import dev.fleetwarden.web.client.HttpRemoteHub;
-import dev.fleetwarden.application.access.RightsCache;
-import dev.fleetwarden.application.access.GroupDirectory;
-import java.util.Set;
-import dev.fleetwarden.application.runtime.Service;
-import dev.fleetwarden.web.http.Answer;
-import dev.fleetwarden.application.access.Authenticator;
-import javax.net.ssl.SSLContext;
-import java.util.List;
-import java.time.Duration;
-import java.util.Map;
-import java.security.cert.X509Certificate;
-import dev.fleetwarden.kubeclient.KubeConnection;
-import java.nio.file.Files;
-import dev.fleetwarden.application.access.CodeStore;
-import dev.fleetwarden.application.fleet.FleetView;
-import java.util.stream.Collectors;
-import org.apache.commons.codec.digest.DigestUtils;
-import java.time.InstantSource;
-import java.util.Optional;
-import dev.fleetwarden.domain.access.GroupIndex;
-import java.util.stream.Stream;
-import dev.fleetwarden.application.access.RemoteHub;
-import dev.fleetwarden.application.access.ExternalProvider;
-import dev.fleetwarden.domain.fleet.MemberId;
-import static org.awaitility.Awaitility.await;
-import java.net.InetSocketAddress;
-import dev.fleetwarden.application.access.VisibleFleets;
-import java.util.concurrent.atomic.AtomicReference;
-import dev.fleetwarden.kubeclient.ClusterAccess;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.ArrayList;
-import dev.fleetwarden.web.gateway.MemberRelay;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.awaitility.Awaitility.await;
+
+import dev.fleetwarden.application.access.Authenticator;
+import dev.fleetwarden.application.access.CodeStore;
+import dev.fleetwarden.application.access.ExternalProvider;
+import dev.fleetwarden.application.access.Gatekeeper;
+import dev.fleetwarden.application.access.GroupDirectory;
+import dev.fleetwarden.application.access.MyAccess;
+import dev.fleetwarden.application.access.OpenStreams;
+import dev.fleetwarden.application.access.Providers;
+import dev.fleetwarden.application.access.RemoteHub;
+import dev.fleetwarden.application.access.RightsCache;
+import dev.fleetwarden.application.access.SessionStore;
 import dev.fleetwarden.application.access.SignIn;
-import dev.fleetwarden.web.http.Call;
-import dev.fleetwarden.web.http.Section;
+import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.application.access.VisibleFleets;
+import dev.fleetwarden.application.access.WhoCan;
+import dev.fleetwarden.application.delivery.FleetRegistry;
+import dev.fleetwarden.application.fleet.FleetOverview;
+import dev.fleetwarden.application.fleet.FleetView;
+import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.access.GroupIndex;
+import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.ResourceDirectory;
+import dev.fleetwarden.domain.access.UserGroup;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.fleet.Labels;
 import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.fleet.MemberId;
+import dev.fleetwarden.kubeclient.ClientCredential;
+import dev.fleetwarden.kubeclient.ClusterAccess;
+import dev.fleetwarden.kubeclient.Endpoint;
+import dev.fleetwarden.kubeclient.GatewayContexts;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.MemberConnections;
+import dev.fleetwarden.pki.controlplane.SelfSignedAuthority;
+import dev.fleetwarden.web.client.HttpRemoteHub;
+import dev.fleetwarden.web.gateway.MemberRelay;
+import dev.fleetwarden.web.http.Answer;
+import dev.fleetwarden.web.http.Call;
+import dev.fleetwarden.web.http.Refusal;
+import dev.fleetwarden.web.http.Reply;
+import dev.fleetwarden.web.http.Section;
+import dev.fleetwarden.web.provider.HtpasswdFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import okhttp3.HttpUrl;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** The whole public site on loopback, with the hub's part played from memory. */
 public final class TestSite implements AutoCloseable {
@@ -113,7 +114,8 @@ public final class TestSite implements AutoCloseable {
     write("ca.crt", authority.root().certificatePem());
     renewCertificate();
     setUsers("ann", "bob", "zoë");
-    var certificate = start(new ServingCertificate(folder.resolve("tls.crt"), folder.resolve("tls.key")));
+    var certificate =
+        start(new ServingCertificate(folder.resolve("tls.crt"), folder.resolve("tls.key")));
     var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     var server = start(new PublicServer(address, certificate, List.of(new Late()), () -> true));
     hub = new PublicUrl("https://127.0.0.1:" + server.port());
@@ -159,7 +161,9 @@ public final class TestSite implements AutoCloseable {
 
   public void setUsers(String... names) {
     var hash = "{SHA}" + Base64.getEncoder().encodeToString(DigestUtils.sha1(PASSWORD));
-    write("htpasswd", Stream.of(names).map(name -> name + ":" + hash + "\n").collect(Collectors.joining()));
+    write(
+        "htpasswd",
+        Stream.of(names).map(name -> name + ":" + hash + "\n").collect(Collectors.joining()));
   }
 
   public void group(String fleet, String name, String... users) {
@@ -171,13 +175,18 @@ public final class TestSite implements AutoCloseable {
     var id = MemberId.of(fleet, name);
     var access =
         new ClusterAccess(
-            new Endpoint(HttpUrl.get(server), Optional.empty(), false, Optional.empty(), Optional.empty()),
+            new Endpoint(
+                HttpUrl.get(server), Optional.empty(), false, Optional.empty(), Optional.empty()),
             ClientCredential.bearer(MEMBER_TOKEN));
     var connection = KubeConnection.open(access);
     open.add(connection);
     connections.put(id, connection);
-    registry.enrol(new Member(id, Labels.NONE, Instant.EPOCH, Set.of(features), Optional.empty()), access);
-    await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(1)).until(() -> registry.link(id).isPresent());
+    registry.enrol(
+        new Member(id, Labels.NONE, Instant.EPOCH, Set.of(features), Optional.empty()), access);
+    await()
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(1))
+        .until(() -> registry.link(id).isPresent());
   }
 
   public Visitor visitor() {
@@ -233,7 +242,9 @@ public final class TestSite implements AutoCloseable {
   /** The sections need the address, which is known only once the server listens. */
   private final class Late implements Section {
     private Optional<Section> of(String path) {
-      return Stream.concat(overrides.stream(), sections.stream()).filter(each -> each.covers(path)).findFirst();
+      return Stream.concat(overrides.stream(), sections.stream())
+          .filter(each -> each.covers(path))
+          .findFirst();
     }
 
     @Override

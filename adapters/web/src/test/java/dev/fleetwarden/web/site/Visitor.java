@@ -1,23 +1,24 @@
 package dev.fleetwarden.web.site;
-import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
-import java.time.Duration;
-import java.io.InputStream;
-import java.net.URI;
-import java.util.stream.Collectors;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.fleetwarden.domain.access.PublicUrl;
 import dev.fleetwarden.web.http.Params;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.CookieManager;
 import java.net.InetAddress;
-
+import java.net.Socket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.net.CookieManager;
-import java.net.Socket;
+import java.time.Duration;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
 
 /** A client with a cookie jar that follows no redirect unless asked. */
 public final class Visitor implements AutoCloseable {
@@ -69,10 +70,14 @@ public final class Visitor implements AutoCloseable {
 
   /** Sends an HTTP/1.1 request exactly as it is spelt, and leaves the connection open. */
   public Socket raw(String requestLine, String... headers) throws IOException {
-    var socket = tls.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), URI.create(hub.origin()).getPort());
+    var socket =
+        tls.getSocketFactory()
+            .createSocket(InetAddress.getLoopbackAddress(), URI.create(hub.origin()).getPort());
     socket.setSoTimeout(20_000);
     var head = Stream.of(headers).map(line -> line + "\r\n").collect(Collectors.joining());
-    socket.getOutputStream().write((requestLine + " HTTP/1.1\r\nHost: 127.0.0.1\r\n" + head + "\r\n").getBytes(UTF_8));
+    socket
+        .getOutputStream()
+        .write((requestLine + " HTTP/1.1\r\nHost: 127.0.0.1\r\n" + head + "\r\n").getBytes(UTF_8));
     return socket;
   }
 
@@ -94,7 +99,9 @@ public final class Visitor implements AutoCloseable {
   }
 
   private HttpRequest.Builder request(String address, String... headers) {
-    var request = HttpRequest.newBuilder(URI.create(hub.at("/")).resolve(address)).timeout(Duration.ofSeconds(30));
+    var request =
+        HttpRequest.newBuilder(URI.create(hub.at("/")).resolve(address))
+            .timeout(Duration.ofSeconds(30));
     return headers.length == 0 ? request : request.headers(headers);
   }
 
