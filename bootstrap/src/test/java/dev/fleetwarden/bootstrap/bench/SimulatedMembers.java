@@ -99,7 +99,7 @@ final class SimulatedMembers implements AutoCloseable {
           request,
           Callback.from(
               () -> {
-                var unused =
+                var _ =
                     network.schedule(
                         () -> write(member, request.getMethod(), path, response, callback),
                         Floor.ROUND_TRIP.toNanos(),

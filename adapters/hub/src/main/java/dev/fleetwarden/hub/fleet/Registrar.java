@@ -49,7 +49,7 @@ public final class Registrar implements Service {
   /** Runs the action once the registry holds every member, whether or not it has answered. */
   public void whenCounted(Runnable action) {
 
-    var unused = counted.thenRunAsync(action, Thread::startVirtualThread);
+    var _ = counted.thenRunAsync(action, Thread::startVirtualThread);
   }
 
   @Override

@@ -1,0 +1,44 @@
+package dev.fleetwarden.bootstrap;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.spi.LoggingEvent;
+import dev.fleetwarden.cli.run.LogOptions;
+import dev.fleetwarden.kubeclient.Json;
+import java.io.IOException;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.slf4j.event.KeyValuePair;
+
+class LogLinesTest {
+  private static String line(LogOptions.Format format) {
+    var event = new LoggingEvent();
+    event.setInstant(Instant.parse("2027-01-01T09:00:00Z"));
+    event.setLevel(Level.INFO);
+    event.setLoggerName("audit");
+    event.setMessage("create");
+    event.addKeyValuePair(new KeyValuePair("object", "zoë\nINFO \"forged\""));
+    event.addKeyValuePair(new KeyValuePair("generation", 3L));
+    return new String(new LogLines(format).encode(event), UTF_8);
+  }
+
+  @Test
+  void aNameCannotForgeALineOfText() {
+    assertThat(line(LogOptions.Format.TEXT))
+        .isEqualTo(
+            "2027-01-01T09:00:00Z INFO audit: create object=\"zoë\\nINFO \\\"forged\\\"\" generation=3\n");
+  }
+
+  @Test
+  void jsonHasTheFieldsAtTheTopLevel() throws IOException {
+    var text = line(LogOptions.Format.JSON);
+    var fields = Json.MAPPER.readTree(text);
+
+    assertThat(text).hasLineCount(1);
+    assertThat(fields.path("object").textValue()).isEqualTo("zoë\nINFO \"forged\"");
+    assertThat(fields.path("generation").numberValue()).isEqualTo(3);
+    assertThat(fields.path("message").textValue()).isEqualTo("create");
+  }
+}
