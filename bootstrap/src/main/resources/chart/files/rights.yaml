@@ -61,6 +61,30 @@ k0rdent:
   fleet:
   - {apiGroups: [k0rdent.mirantis.com], resources: [clusterdeployments, rbacpolicies], verbs: [list, watch]}
   - {apiGroups: [k0rdent.mirantis.com], resources: [clusterdeployments/status], verbs: [patch]}
+rosa:
+  crds:
+  - rosacontrolplanes.controlplane.cluster.x-k8s.io
+  - rosaclusters.infrastructure.cluster.x-k8s.io
+  - awsclustercontrolleridentities.infrastructure.cluster.x-k8s.io
+  - awsclusterroleidentities.infrastructure.cluster.x-k8s.io
+  - awsclusterstaticidentities.infrastructure.cluster.x-k8s.io
+  cluster:
+  - {apiGroups: [apiextensions.k8s.io], resources: [customresourcedefinitions], resourceNames: [clusters.cluster.x-k8s.io], verbs: [get, list, watch]}
+  - {apiGroups: [infrastructure.cluster.x-k8s.io], resources: [awsclustercontrolleridentities, awsclusterroleidentities, awsclusterstaticidentities], verbs: [list, watch]}
+  # An identity may be lent by a namespace's labels.
+  - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
+  fleet:
+  - {apiGroups: [controlplane.cluster.x-k8s.io], resources: [rosacontrolplanes], verbs: [get, list, watch, patch]}
+  - {apiGroups: [controlplane.cluster.x-k8s.io], resources: [rosacontrolplanes/status], verbs: [patch]}
+  - {apiGroups: [infrastructure.cluster.x-k8s.io], resources: [rosaclusters], verbs: [list, watch, patch]}
+  - {apiGroups: [infrastructure.cluster.x-k8s.io], resources: [rosaclusters/status], verbs: [patch]}
+  - {apiGroups: [infrastructure.cluster.x-k8s.io], resources: [rosanetworks, rosaroleconfigs], verbs: [list, watch]}
+  - {apiGroups: [cluster.x-k8s.io], resources: [clusters], verbs: [list, watch]}
+  - {apiGroups: [fleetwarden.dev], resources: [memberclusters], verbs: [create, update, delete]}
+  - {apiGroups: [""], resources: [secrets], verbs: [create, update, delete]}
+  - {apiGroups: [""], resources: [configmaps], verbs: [list, watch]}
+  system:
+  - {apiGroups: [""], resources: [secrets], verbs: [list, watch, patch]}
 signIn:
   crds: [usergroups.fleetwarden.dev]
   cluster:

@@ -21,6 +21,7 @@ public final class Bench {
     parts.put("fleet", new FleetBench());
     parts.put("cli", new CommandLineBench());
     parts.put("gateway", new GatewayBench());
+    parts.put("rosa", new RosaBench());
     return parts;
   }
 

@@ -150,14 +150,11 @@ public final class RosaFleet implements AutoCloseable {
   }
 
   void secret(String namespace, String name, Map<String, String> values) {
-    var data = Json.object();
+    var secret = Json.object().put("apiVersion", "v1").put("kind", "Secret");
+    secret.putObject("metadata").put("name", name);
+    var data = secret.putObject("data");
     values.forEach((key, value) -> data.put(key, value.getBytes(UTF_8)));
-    fleet
-        .connection()
-        .send(
-            ApiRequest.apply(
-                ApiResource.SECRETS.object(namespace, name),
-                Json.object().put("apiVersion", "v1").put("kind", "Secret").set("data", data)));
+    fleet.connection().send(ApiRequest.apply(ApiResource.SECRETS.object(namespace, name), secret));
   }
 
   /**

@@ -68,8 +68,16 @@ public final class OcmSimulator implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     server.setExecutor(Thread::startVirtualThread);
-    server.createContext("/", this::handle);
-    server.createContext("/sts", exchange -> write(exchange, 200, "text/xml", CALLER));
+    server.createContext(
+        "/",
+        exchange -> {
+          // The AWS SDK drops an endpoint's path, so STS has to answer at the root.
+          if (exchange.getRequestURI().getPath().equals("/")) {
+            write(exchange, 200, "text/xml", CALLER);
+          } else {
+            handle(exchange);
+          }
+        });
     server.start();
   }
 
@@ -78,7 +86,7 @@ public final class OcmSimulator implements AutoCloseable {
   }
 
   public URI stsEndpoint() {
-    return address().resolve("/sts");
+    return address();
   }
 
   /** The keys of a credentials Secret for its service account. */
