@@ -31,6 +31,12 @@ public final class ApiFailures {
   private static final Pattern ADMISSION_DENIAL =
       Pattern.compile("admission webhook \".*\" denied|AdmissionPolicy '.*' .*denied request");
 
+  /** A refusal quotes a whole expression, or a whole patched object, before it gives its reason. */
+  private static final Pattern QUOTED_VALUE =
+      Pattern.compile("(?<=Invalid value: \")(?:[^\"\\\\]++|\\\\.)*+(?=\")");
+
+  private static final int LONGEST_VALUE = 100;
+
   private ApiFailures() {}
 
   public static Failure classify(KubernetesClientException e) {
@@ -56,7 +62,10 @@ public final class ApiFailures {
     if (e.getCode() == 401) {
       text = "the server does not accept the credential (Unauthorized)";
     } else if (status != null && status.getMessage() != null) {
-      text = status.getMessage();
+      text =
+          QUOTED_VALUE
+              .matcher(status.getMessage())
+              .replaceAll(value -> value.group().length() > LONGEST_VALUE ? "…" : "$0");
     } else {
       text = e.getCode() > 0 ? "the server answered HTTP " + e.getCode() : describe(e);
     }

@@ -15,9 +15,11 @@ public final class Bench {
   private static Map<String, Benchmark> parts() {
     var parts = new LinkedHashMap<String, Benchmark>();
     parts.put("rbac", new RbacBench());
+    parts.put("admission", new AdmissionBench());
     parts.put("fleet", new FleetBench());
     parts.put("certificates", new CertificateBench());
     parts.put("projects", new ProjectBench());
+    parts.put("admission", new AdmissionBench());
     parts.put("fleet", new FleetBench());
     parts.put("cli", new CommandLineBench());
     parts.put("gateway", new GatewayBench());

@@ -22,7 +22,7 @@ import java.util.TreeMap;
  * @param fields all but apiVersion, kind, metadata and status
  */
 public record AdmissionObject(ObjectKey key, Metadata metadata, Tree.Mapping fields) {
-  private static final Set<String> VERSIONS = Set.of("v1", "v1beta1", "v1alpha1");
+
   private static final ResourceKind SECRET = new ResourceKind("", "Secret", "v1");
 
   // What a server adds; a manifest copied from a cluster has these, and they mean nothing here.
@@ -59,7 +59,7 @@ public record AdmissionObject(ObjectKey key, Metadata metadata, Tree.Mapping fie
       return new AdmissionObject(key, metadata, kind.equals(SECRET) ? asStored(fields) : fields);
     }
     violations.require(
-        VERSIONS.contains(kind.version()), "apiVersion", "must be v1, v1beta1 or v1alpha1");
+        Family.VERSIONS.contains(kind.version()), "apiVersion", "must be v1, v1beta1 or v1alpha1");
     violations.require(
         fields.at("spec").orElse(null) instanceof Tree.Mapping, "spec", "is required");
     violations.throwIfAny();

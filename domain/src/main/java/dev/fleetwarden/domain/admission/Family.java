@@ -2,6 +2,7 @@ package dev.fleetwarden.domain.admission;
 
 import dev.fleetwarden.domain.delivery.ResourceKind;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** Validating or mutating. A member serves each at a version of its own, or not at all. */
@@ -10,6 +11,9 @@ public enum Family {
   MUTATING("MutatingAdmissionPolicy");
 
   public static final String GROUP = "admissionregistration.k8s.io";
+
+  /** Best first. */
+  public static final List<String> VERSIONS = List.of("v1", "v1beta1", "v1alpha1");
 
   private final String policyKind;
 

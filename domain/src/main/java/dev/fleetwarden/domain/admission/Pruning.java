@@ -1,6 +1,7 @@
 package dev.fleetwarden.domain.admission;
 
 import dev.fleetwarden.domain.delivery.Draft;
+import dev.fleetwarden.domain.delivery.Listing;
 import dev.fleetwarden.domain.delivery.LiveObject;
 import dev.fleetwarden.domain.delivery.ObjectKey;
 import dev.fleetwarden.domain.delivery.Ownership;
@@ -145,18 +146,20 @@ final class Pruning {
         .toList();
   }
 
-  /** Each once, though its kind may be listed at several versions. */
+  /**
+   * A kind may be listed at several versions. One is read, since the others trail our deletions.
+   */
   private List<LiveObject> staleParameters() {
-    var seen =
-        wanted.stream().map(ApiKinds::identity).collect(Collectors.toCollection(HashSet::new));
+    var named = wanted.stream().map(ApiKinds::identity).collect(Collectors.toSet());
+    var read = new HashSet<ResourceKind>();
     var stale = new ArrayList<LiveObject>();
-    for (var kind : new TreeSet<>(member.listings().keySet())) {
-      if (canBeParameter(kind) && member.knows(Set.of(kind))) {
-        for (var object : ownership.owned(member, kind)) {
-          if (seen.add(ApiKinds.identity(object.key()))) {
-            stale.add(object);
-          }
-        }
+    for (var kind : new TreeSet<>(member.listings().keySet()).reversed()) {
+      if (canBeParameter(kind)
+          && member.listing(kind) instanceof Listing.Complete
+          && read.add(ApiKinds.versionless(kind))) {
+        ownership.owned(member, kind).stream()
+            .filter(object -> !named.contains(ApiKinds.identity(object.key())))
+            .forEach(stale::add);
       }
     }
     return stale;

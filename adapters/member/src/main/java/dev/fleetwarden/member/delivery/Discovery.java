@@ -2,6 +2,7 @@ package dev.fleetwarden.member.delivery;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetwarden.domain.admission.CustomKind;
+import dev.fleetwarden.domain.admission.Family;
 import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.rbac.RbacKinds;
 import dev.fleetwarden.kubeclient.ApiRequest;
@@ -41,10 +42,13 @@ final class Discovery {
 
   private final KubeConnection connection;
 
-  /** For each group, its kinds at each version, best version first. */
-  private final Map<String, List<Served>> groups = new ConcurrentHashMap<>();
+  /** The kinds of each group version that was asked about, best version first. */
+  private final Map<GroupVersion, List<Served>> groups = new ConcurrentHashMap<>();
 
   private final AtomicInteger epoch = new AtomicInteger();
+
+  /** With no version, it is all of the group's. */
+  private record GroupVersion(String group, String version) {}
 
   private record Served(String kind, ApiResource resource) {}
 
@@ -62,10 +66,9 @@ final class Discovery {
     if (known != null) {
       return Optional.of(known);
     }
-    return group(kind.group()).stream()
+    return served(new GroupVersion(kind.group(), kind.version())).stream()
         .filter(served -> served.kind().equals(kind.kind()))
         .map(Served::resource)
-        .filter(resource -> kind.version().isEmpty() || resource.version().equals(kind.version()))
         .findFirst();
   }
 
@@ -76,24 +79,34 @@ final class Discovery {
 
   void forget(String group) {
     epoch.incrementAndGet();
-    groups.remove(group);
+    groups.keySet().removeIf(api -> api.group().equals(group));
   }
 
   /** One at a time, so that the kinds of a group share one answer. */
-  private synchronized List<Served> group(String group) {
-    var served = groups.get(group);
+  private synchronized List<Served> served(GroupVersion api) {
+    var served = groups.get(api);
     if (served == null) {
       int asked = epoch.get();
-      served = versions(group).stream().flatMap(version -> kinds(group, version)).toList();
-      groups.put(group, served);
+      served = versions(api).stream().flatMap(version -> kinds(api.group(), version)).toList();
+      groups.put(api, served);
       if (epoch.get() != asked) {
-        groups.remove(group);
+        groups.remove(api);
       }
     }
     return served;
   }
 
-  private List<String> versions(String group) {
+  /**
+   * Just after a restart a group still lists the versions that it had before, so it is asked last.
+   */
+  private List<String> versions(GroupVersion api) {
+    var group = api.group();
+    if (!api.version().isEmpty()) {
+      return List.of(api.version());
+    }
+    if (group.equals(Family.GROUP)) {
+      return Family.VERSIONS;
+    }
     if (group.isEmpty()) {
       return List.of("v1");
     }

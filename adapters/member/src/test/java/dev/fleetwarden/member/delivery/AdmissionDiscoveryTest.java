@@ -1,0 +1,151 @@
+package dev.fleetwarden.member.delivery;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.domain.admission.Family;
+import dev.fleetwarden.domain.delivery.Listing;
+import dev.fleetwarden.domain.delivery.Manifest;
+import dev.fleetwarden.domain.delivery.Metadata;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.Tree;
+import dev.fleetwarden.domain.delivery.Write;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.Kubeconfigs;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * A server that answers as 1.34 does, but with the mutating kinds at v1 too, where 1.36 has them.
+ */
+class AdmissionDiscoveryTest {
+  private static final String GROUP = "/apis/" + Family.GROUP;
+
+  private final Map<String, String> answers =
+      new ConcurrentHashMap<>(
+          Map.of(
+              // As just after an upgrade, when a group has yet to list its new versions.
+              GROUP,
+              "{\"versions\": [{\"version\": \"v1alpha1\"}]}",
+              GROUP + "/v1",
+              serving(Family.VALIDATING, Family.MUTATING),
+              GROUP + "/v1beta1",
+              serving(Family.MUTATING),
+              GROUP + "/v1alpha1",
+              serving(Family.MUTATING, Family.VALIDATING)));
+  private HttpServer server;
+  private KubeConnection connection;
+  private Discovery discovery;
+
+  @BeforeEach
+  void serve() throws IOException {
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            var answer = answers.get(exchange.getRequestURI().getPath());
+            exchange.sendResponseHeaders(answer == null ? 503 : 200, 0);
+            exchange.getResponseBody().write(requireNonNullElse(answer, "").getBytes(UTF_8));
+          }
+        });
+    server.start();
+    connection =
+        KubeConnection.open(
+            Kubeconfigs.untrusted(
+                """
+        clusters: [{name: c, cluster: {server: "http://127.0.0.1:%d"}}]
+        users: [{name: u, user: {token: t}}]
+        contexts: [{name: c, context: {cluster: c, user: u}}]
+        """
+                    .formatted(server.getAddress().getPort())
+                    .getBytes(UTF_8),
+                null));
+    discovery = new Discovery(connection);
+  }
+
+  @AfterEach
+  void stop() {
+    connection.close();
+    server.stop(0);
+  }
+
+  @Test
+  void writesAtV1WhereItIsServedAndNeedsNoMetricsThere() {
+    var key = ObjectKey.of(Family.MUTATING.policies(), "p");
+    var gates = new GateWatch(connection, discovery, _ -> {});
+
+    var request =
+        WriteRequests.of(
+            new Write.Create(key, Metadata.NONE, new Manifest(Tree.Mapping.EMPTY)),
+            discovery.find(key.kind()).orElseThrow());
+    gates.read();
+
+    assertThat(request.path())
+        .containsExactly("apis", Family.GROUP, "v1", "mutatingadmissionpolicies");
+    assertThat(Json.tree(request.body()).path("apiVersion").asText())
+        .isEqualTo(Family.GROUP + "/v1");
+    assertThat(gates.listing()).isEqualTo(new Listing.Complete("", false, Map.of()));
+  }
+
+  @Test
+  void eachFamilyHasItsOwnBestVersion() {
+    answers.put(GROUP + "/v1", serving(Family.VALIDATING));
+
+    assertThat(discovery.find(Family.VALIDATING.bindings()))
+        .map(ApiResource::version)
+        .contains("v1");
+    assertThat(discovery.find(Family.MUTATING.bindings()))
+        .map(ApiResource::version)
+        .contains("v1beta1");
+  }
+
+  @Test
+  void aFailedDiscoveryIsNeitherUnsupportedNorALesserVersion() {
+    answers.remove(GROUP + "/v1");
+
+    try (var watch =
+        new KindWatch(Family.MUTATING.policies(), connection, discovery, _ -> {}, _ -> {})) {
+      assertThat(watch.discover()).isEqualTo(Next.RETRY);
+      assertThat(watch.listing()).isInstanceOf(Listing.Unreadable.class);
+    }
+  }
+
+  @Test
+  void metricsThatFailForNowSayNothingOfAGate() {
+    answers.put(GROUP + "/v1", serving(Family.VALIDATING));
+    var gates = new GateWatch(connection, discovery, _ -> {});
+
+    assertThat(gates.read()).isEqualTo(Next.RETRY);
+    assertThat(gates.listing()).isInstanceOf(Listing.Unreadable.class);
+  }
+
+  private static String serving(Family... families) {
+    var list = Json.object();
+    for (var family : families) {
+      for (var kind : List.of(family.policies().kind(), family.bindings().kind())) {
+        var plural = kind.toLowerCase(Locale.ROOT).replaceFirst("y$", "ie") + "s";
+        list.withArray("/resources").addObject().put("name", plural + "/status").put("kind", kind);
+        list.withArray("/resources")
+            .addObject()
+            .put("name", plural)
+            .put("kind", kind)
+            .put("namespaced", false);
+      }
+    }
+    return list.toString();
+  }
+}

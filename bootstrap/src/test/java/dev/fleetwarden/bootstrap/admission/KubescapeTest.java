@@ -1,0 +1,137 @@
+package dev.fleetwarden.bootstrap.admission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetwarden.domain.admission.ApiKinds;
+import dev.fleetwarden.kubeclient.ApiFailures;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.testkit.TestCluster;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+
+class KubescapeTest {
+  @Test
+  void sixtyPoliciesAsOneSetGiveTheirAuthorsVerdictsAndThenCauseNoWrite() {
+    var manifests = Kubescape.manifests();
+    var cases = Kubescape.cases();
+    assertThat(manifests)
+        .filteredOn(each -> each.get("kind").asText().endsWith("Policy"))
+        .hasSize(60);
+    assertThat(cases).hasSize(628);
+    var members = List.of(Servers.beta(), Servers.alpha());
+    members.forEach(Kubescape::installParameterKind);
+    members.forEach(member -> member.kubectl("create", "namespace", "test-namespace").orThrow());
+    var spec = Specs.of(manifests.toArray(JsonNode[]::new));
+
+    try (var fleet = new SetFleet(members.toArray(TestCluster[]::new))) {
+      fleet.apply("kubescape", spec);
+      fleet.synced("kubescape");
+      var marks =
+          members.stream()
+              .collect(Collectors.toMap(member -> member, member -> member.audit().mark()));
+
+      members.parallelStream().forEach(member -> assertVerdicts(member, cases));
+
+      // A new generation is planned afresh against what the servers made of the objects.
+      fleet.apply("kubescape", spec.put("withdrawalLimit", 6));
+      fleet.synced("kubescape");
+      members.forEach(member -> assertThat(Specs.writes(member, marks.get(member))).isEmpty());
+    }
+  }
+
+  private static void assertVerdicts(TestCluster member, List<Kubescape.Case> cases) {
+    try (var requests = new Cases(member)) {
+      var server = requests.admin();
+      var resources = new HashMap<String, ApiResource>();
+      Function<Kubescape.Case, String> verdict =
+          each ->
+              verdict(
+                  member,
+                  server,
+                  resources
+                      .computeIfAbsent(
+                          each.object().get("kind").asText(),
+                          _ -> resourceOf(server, each.object()))
+                      .collection(each.object().at("/metadata/namespace").asText("default")),
+                  each);
+      // A case that must pass proves nothing until its policy is in force.
+      var unproven =
+          new ArrayList<>(cases.stream().filter(each -> !each.expected().equals("pass")).toList());
+      await()
+          .pollInSameThread()
+          .atMost(Duration.ofSeconds(60))
+          .untilAsserted(
+              () -> {
+                unproven.removeIf(each -> verdict.apply(each).equals(each.expected()));
+                assertThat(unproven)
+                    .extracting(each -> each.name() + ": " + verdict.apply(each))
+                    .as(member.name())
+                    .isEmpty();
+              });
+      assertThat(
+              cases.stream()
+                  .filter(
+                      each ->
+                          each.expected().equals("pass") && !verdict.apply(each).equals("pass")))
+          .extracting(each -> each.name() + ": " + verdict.apply(each))
+          .as(member.name())
+          .isEmpty();
+    }
+  }
+
+  private static String verdict(
+      TestCluster member, KubeConnection server, List<String> collection, Kubescape.Case request) {
+    if (request.expected().equals("warn")) {
+      var result =
+          member.kubectlWithInput(
+              request.object().toString(), "create", "--dry-run=server", "-f", "-");
+      return result.succeeded() && result.err().contains(request.policy())
+          ? "warn"
+          : result.toString();
+    }
+    try {
+      server.send(ApiRequest.post(collection, request.object()).with("dryRun", "All"));
+      return "pass";
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == 409) {
+        // Storage is asked after admission, and a controller has made the default ServiceAccount.
+        return "pass";
+      }
+      var message = ApiFailures.message(e);
+      return message.contains(request.policy()) && !message.contains("failed to configure")
+          ? "fail"
+          : message;
+    }
+  }
+
+  private static ApiResource resourceOf(KubeConnection server, JsonNode object) {
+    var kind = ApiKinds.parse(object.get("apiVersion").asText(), object.get("kind").asText());
+    var root =
+        kind.group().isEmpty()
+            ? List.of("api", kind.version())
+            : List.of("apis", kind.group(), kind.version());
+    var served =
+        server
+            .send(ApiRequest.get(root))
+            .get("resources")
+            .valueStream()
+            .filter(each -> each.get("kind").asText().equals(kind.kind()))
+            .findFirst()
+            .orElseThrow();
+    return new ApiResource(
+        kind.group(),
+        kind.version(),
+        served.get("name").asText(),
+        served.get("namespaced").asBoolean());
+  }
+}

@@ -1,0 +1,84 @@
+package dev.fleetwarden.bootstrap.admission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetwarden.api.Api;
+import dev.fleetwarden.api.delivery.PolicyStatus;
+import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.domain.admission.AdmissionKind;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.testkit.TestCluster;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+
+/**
+ * A fleet with an operator, for tests of sets. Closing it deletes them, and so cleans the members.
+ */
+final class SetFleet implements AutoCloseable {
+  private static final String KIND = AdmissionKind.NAME;
+
+  private final TestFleet fleet = TestFleet.start();
+  private final Set<String> sets = new HashSet<>();
+
+  SetFleet(TestCluster... members) {
+    for (var member : members) {
+      fleet.enrol(member.name(), member);
+    }
+    for (var member : members) {
+      fleet.awaitReason("MemberCluster", member.name(), "Connected");
+    }
+  }
+
+  TestFleet hub() {
+    return fleet;
+  }
+
+  /** A spec with no selector gets that of the whole fleet. */
+  void apply(String name, JsonNode spec) {
+    sets.add(name);
+    fleet.apply(document(name, spec));
+  }
+
+  static String document(String name, JsonNode spec) {
+    var set = Json.object().put("apiVersion", Api.GROUP + "/" + Api.VERSION).put("kind", KIND);
+    set.putObject("metadata").put("name", name);
+    set.set("spec", spec.deepCopy());
+    set.withObject("/spec/clusterSelector");
+    return set.toString();
+  }
+
+  /** Waits until the status of the current generation passes the check. */
+  PolicyStatus until(String name, Consumer<PolicyStatus> check) {
+    var last = new AtomicReference<PolicyStatus>();
+    TestFleet.eventually(
+        () -> {
+          var set = fleet.get(KIND, name);
+          assertThat(set.at("/status/observedGeneration"))
+              .isEqualTo(set.at("/metadata/generation"));
+          last.set(Json.convert(set.path("status"), PolicyStatus.class));
+          check.accept(last.get());
+        });
+    return last.get();
+  }
+
+  PolicyStatus synced(String name) {
+    return Json.convert(fleet.awaitReason(KIND, name, "Synced"), PolicyStatus.class);
+  }
+
+  void delete(String name) {
+    fleet.delete(KIND, name);
+    fleet.awaitGone(KIND, name);
+    sets.remove(name);
+  }
+
+  @Override
+  public void close() {
+    try (fleet) {
+      List.copyOf(sets).forEach(this::delete);
+    }
+  }
+}
