@@ -126,6 +126,10 @@ public final class RenewCertificate implements AutoCloseable {
           case LeaseDecision.Abandon() -> clearUp();
         }
       } catch (CallFailed e) {
+        if (Thread.currentThread().isInterrupted()) {
+          // The process is stopping, which is no failure of the lease.
+          return Optional.of(Next.RETRY);
+        }
         if (!e.isStale()) {
           journal.record(
               report(

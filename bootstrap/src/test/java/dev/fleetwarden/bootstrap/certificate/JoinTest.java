@@ -96,8 +96,20 @@ class JoinTest {
       contexts.put("dev", withUser(signing.kubeconfig(), exec));
       contexts.put(ARN, tree(bare.kubeconfig()));
       contexts.put("down", tree(relay.kubeconfig()));
+      var broken = exec.deepCopy();
+      broken.withObject("/exec").put("command", folder.resolve("no-such-plugin").toString());
+      contexts.put("broken", withUser(signing.kubeconfig(), broken));
       var result =
-          fleet.cli("join", "dev", ARN, "down", "--from", file(contexts), "--label", "env=prod");
+          fleet.cli(
+              "join",
+              "dev",
+              ARN,
+              "down",
+              "broken",
+              "--from",
+              file(contexts),
+              "--label",
+              "env=prod");
       assertThat(result.exitCode()).as(result.err()).isEqualTo(1);
       assertThat(result.out())
           .containsPattern(
@@ -105,7 +117,8 @@ class JoinTest {
                   + fleet.name()
                   + ":\\w+ as cluster-admin, with a certificate")
           .containsPattern(ARN_MEMBER + " +Joined .* with a token \\(no signer answered\\)")
-          .containsPattern("down +down +Failed");
+          .containsPattern("down +down +Failed")
+          .containsPattern("broken +broken +Failed .*no-such-plugin");
     }
 
     fleet.awaitReason("MemberCluster", "dev", "Connected");
@@ -428,5 +441,51 @@ class JoinTest {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  @Test
+  void aJoinedMemberWithATwinLosesItsIdentityAlone() {
+    join().orThrow();
+    var identity = identity("one");
+    var binding = deliverBinding();
+    fleet.enrol("two", signing);
+    fleet.awaitReason("MemberCluster", "two", "DuplicateMember");
+    var uid =
+        signing
+            .client()
+            .rbac()
+            .clusterRoleBindings()
+            .withName(binding)
+            .get()
+            .getMetadata()
+            .getUid();
+    assertThat(fleet.cli("leave", "one").orThrow()).contains("still the member two");
+    eventually(() -> assertThat(signing.allowed(identity, List.of(), "get", "pods", "")).isFalse());
+    assertThat(
+            signing
+                .client()
+                .rbac()
+                .clusterRoleBindings()
+                .withName(binding)
+                .get()
+                .getMetadata()
+                .getUid())
+        .isEqualTo(uid);
+  }
+
+  @Test
+  void aControlPlanesMemberStaysAndALostOneCanBeForgotten() {
+    fleet.enrol("lost", "not a kubeconfig");
+    fleet.patch(
+        "MemberCluster",
+        "lost",
+        "{metadata: {annotations: {fleetwarden.dev/owner: LocalControlPlane/fleet/lost}}}");
+    assertThat(fleet.cli("leave", "lost").err())
+        .contains("belongs to LocalControlPlane/fleet/lost");
+    fleet.patch("MemberCluster", "lost", "{metadata: {annotations: null}}");
+    assertThat(fleet.cli("leave", "lost").exitCode()).isOne();
+    assertThat(fleet.cli("leave", "lost", "--force").orThrow())
+        .contains("forgotten, but was not cleaned");
+    assertThat(fleet.cli("leave", "lost").orThrow()).contains("not a member");
   }
 }

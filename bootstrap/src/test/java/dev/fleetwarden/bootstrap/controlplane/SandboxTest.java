@@ -66,7 +66,8 @@ class SandboxTest {
       assertThat(
               TestCli.run("status", "--kubeconfig", directory.resolve("hub.kubeconfig").toString())
                   .orThrow())
-          .contains("Fleet fleet", "member-1");
+          .contains("Fleet fleet", "member-1")
+          .containsPattern("ci-deployer +Valid");
       kubectl(directory, "member-1", "delete", "clusterrolebinding", "oncall", "--wait=false")
           .orThrow();
       eventually(

@@ -69,9 +69,7 @@ public final class LeaveCommand implements Callable<Integer> {
     return switch (result) {
       case Result.NotAMember() -> " is not a member of " + fleet + "; nothing was done";
       case Result.StaysAs(var twin) ->
-          " has left. The same cluster is still the member "
-              + twin
-              + ", so nothing on it was touched";
+          " has left. The same cluster is still the member " + twin + ", so it keeps its policies";
       case Result.Left(var objects, var revoked) ->
           " has left: "
               + Words.count(objects, "object")

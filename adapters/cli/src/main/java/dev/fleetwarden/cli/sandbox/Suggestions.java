@@ -41,6 +41,11 @@ record Suggestions(Path home, Path hub, SortedMap<MemberName, Path> members, Pat
               "Edit a file in " + examples + ", see who would gain or lose access, and deliver it:",
               program + " plan -f " + examples,
               program + " apply -f " + examples));
+      hints.add(
+          new Hint(
+              "Rotate a certificate now, and see its lease count it:",
+              "kubectl annotate certificatelease ci-deployer fleetwarden.dev/rotate=$(date +%s) --overwrite",
+              "kubectl get certificateleases"));
     }
     features.forEach(feature -> hints.addAll(feature.hints(program)));
     for (var hint : hints) {

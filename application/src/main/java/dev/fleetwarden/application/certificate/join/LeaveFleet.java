@@ -42,7 +42,7 @@ public final class LeaveFleet {
      */
     record Left(int objects, Optional<HubGrant> revoked) implements Result {}
 
-    /** The cluster stays in the fleet under the other name, so nothing on it was touched. */
+    /** The cluster stays in the fleet under the other name, so it keeps its policies. */
     record StaysAs(MemberName twin) implements Result {}
 
     record Forgotten(String cause, Optional<HubGrant> remaining) implements Result {}
@@ -60,11 +60,7 @@ public final class LeaveFleet {
     }
     Result result;
     try {
-      result =
-          departure
-              .twin()
-              .<Result>map(Result.StaysAs::new)
-              .orElseGet(() -> clean(member, departure, terms));
+      result = clean(member, departure, terms);
     } catch (CallFailed e) {
       if (!terms.force()) {
         throw UserError.failed(
@@ -81,6 +77,10 @@ public final class LeaveFleet {
   }
 
   private Result clean(MemberId member, Departures.Departure departure, Terms terms) {
+    var twin = departure.twin();
+    if (twin.isPresent() && departure.grant().isEmpty()) {
+      return new Result.StaysAs(twin.get());
+    }
     var access =
         switch (departure.contact()) {
           case Contact.Reachable reachable -> reachable.access();
@@ -88,11 +88,13 @@ public final class LeaveFleet {
         };
     int objects = 0;
     if (!departure.isClean()) {
-      objects = withdraw(member, departure.contact(), terms);
+      objects = twin.isPresent() ? 0 : withdraw(member, departure.contact(), terms);
       departures.markClean(member.name());
     }
     departure.grant().ifPresent(grant -> departures.revoke(access, grant, departure.isClean()));
-    return new Result.Left(objects, departure.grant());
+    return twin.isPresent()
+        ? new Result.StaysAs(twin.get())
+        : new Result.Left(objects, departure.grant());
   }
 
   /** To a member that has left, each of the fleet's objects is an orphan. */

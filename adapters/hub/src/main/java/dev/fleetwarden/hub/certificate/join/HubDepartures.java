@@ -48,14 +48,12 @@ public final class HubDepartures implements Departures {
     new HubKinds(hub).require(List.of(MemberCluster.class));
     var member = find(HubRoll.MEMBERS, name.value());
     if (member.isPresent()) {
-      var owner = member.get().at("/metadata/ownerReferences/0");
-      if (owner.isObject()) {
+      var owner = IdentityMarks.annotation(member.get(), "fleetwarden.dev/owner");
+      if (owner.isPresent()) {
         throw UserError.failed(
             name
                 + " belongs to "
-                + owner.path("kind").asText()
-                + " "
-                + owner.path("name").asText()
+                + owner.get()
                 + ", which would enrol it again; it leaves when that is deleted");
       }
       hub.find(ApiRequest.delete(NOTES.object(fleet.value(), noteOf(name))));
@@ -95,17 +93,25 @@ public final class HubDepartures implements Departures {
   }
 
   private ObjectNode note(MemberName name, JsonNode member) {
+    var ref = member.at("/spec/kubeconfigSecretRef");
+    var cluster = HubRoll.clusterOf(member);
+    var others =
+        members().stream()
+            .filter(other -> !other.at("/metadata/name").asText().equals(name.value()))
+            .toList();
+    // An identity that another member relies on is not ours to revoke.
+    boolean isShared =
+        others.stream()
+            .anyMatch(other -> other.at("/spec/kubeconfigSecretRef/name").equals(ref.path("name")));
     var note =
         IdentityMarks.grant(fleet, member)
+            .filter(_ -> !isShared)
             .map(grant -> IdentityMarks.marked(noteOf(name), grant))
             .orElseGet(Json::object);
     note.withObject("/metadata").put("name", noteOf(name));
     var data = note.putObject("data").put("member", name.value());
-    var ref = member.at("/spec/kubeconfigSecretRef");
     ref.properties().forEach(field -> data.set("secret." + field.getKey(), field.getValue()));
-    var cluster = HubRoll.clusterOf(member);
-    members().stream()
-        .filter(other -> !other.at("/metadata/name").asText().equals(name.value()))
+    others.stream()
         .filter(
             other ->
                 other.at("/spec/kubeconfigSecretRef").equals(ref)
