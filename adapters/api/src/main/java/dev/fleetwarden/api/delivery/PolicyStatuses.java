@@ -53,13 +53,7 @@ public abstract class PolicyStatuses {
             .map(new PolicyStatusesImpl()::toDomain)
             .orElse(new Outcome.Counts(0, 0, 0, 0, 0)),
         status.map(PolicyStatus::failures).orElse(List.of()).stream()
-            .map(
-                each ->
-                    new FleetOverview.FailureRow(
-                        each.member(),
-                        Optional.ofNullable(each.object()),
-                        each.reason(),
-                        each.message()))
+            .map(PolicyStatuses::failureRow)
             .toList(),
         status.map(PolicyStatus::warnings).orElse(List.of()),
         status.map(PolicyStatus::rollout).map(RolloutStatus::rows).orElse(List.of()));
@@ -77,5 +71,13 @@ public abstract class PolicyStatuses {
         Words.pascalCase(failure.reason()),
         failure.message(),
         !(failure instanceof Failure.Terminal));
+  }
+
+  public static FleetOverview.FailureRow failureRow(PolicyStatus.MemberFailure failure) {
+    return new FleetOverview.FailureRow(
+        failure.member(),
+        Optional.ofNullable(failure.object()),
+        failure.reason(),
+        failure.message());
   }
 }

@@ -7,10 +7,10 @@ import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.Conditions;
 import dev.fleetwarden.api.delivery.Intents;
 import dev.fleetwarden.api.delivery.PolicyStatus;
+import dev.fleetwarden.api.delivery.PolicyStatuses;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.api.fleet.MemberClusterStatus;
 import dev.fleetwarden.api.fleet.Members;
-import dev.fleetwarden.application.fleet.FleetOverview;
 import dev.fleetwarden.application.review.Patience;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.domain.delivery.Intent;
@@ -120,16 +120,7 @@ final class HubWait implements AutoCloseable {
       return pending(id, "It has no Ready condition");
     }
     var failures = requireNonNullElse(status.failures(), List.<PolicyStatus.MemberFailure>of());
-    var rows =
-        failures.stream()
-            .map(
-                each ->
-                    new FleetOverview.FailureRow(
-                        each.member(),
-                        Optional.ofNullable(each.object()),
-                        each.reason(),
-                        each.message()))
-            .toList();
+    var rows = failures.stream().map(PolicyStatuses::failureRow).toList();
     var verdict =
         new Verdict(id, readiness, rows, requireNonNullElse(status.warnings(), List.of()));
     say(id.toString(), readiness.message());
