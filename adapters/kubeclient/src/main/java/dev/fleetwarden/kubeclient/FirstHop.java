@@ -11,6 +11,8 @@ import java.net.SocketException;
 import java.net.URI;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.net.SocketFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
@@ -20,16 +22,31 @@ import okhttp3.OkHttpClient;
 final class FirstHop extends SocketFactory {
   private final Optional<SSLContext> proxyTls;
 
+  private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+  private volatile boolean hungUp;
+
   private FirstHop(Optional<SSLContext> proxyTls) {
     this.proxyTls = proxyTls;
   }
 
-  static void configure(OkHttpClient.Builder client, Optional<URI> proxy, SSLContext tls) {
+  static FirstHop configure(OkHttpClient.Builder client, Optional<URI> proxy, SSLContext tls) {
     var scheme = proxy.map(URI::getScheme).orElse("");
-    client
-        .proxy(proxy.map(FirstHop::proxy).orElse(Proxy.NO_PROXY))
-        .socketFactory(new FirstHop(Optional.of(tls).filter(_ -> scheme.equals("https"))));
+    var hop = new FirstHop(Optional.of(tls).filter(_ -> scheme.equals("https")));
+    client.proxy(proxy.map(FirstHop::proxy).orElse(Proxy.NO_PROXY)).socketFactory(hop);
     proxy.map(URI::getUserInfo).ifPresent(login -> logIn(client, login));
+    return hop;
+  }
+
+  /** Closes each socket, whatever state its connection is in, and any that is opened later. */
+  void hangUp() {
+    hungUp = true;
+    for (var socket : sockets) {
+      try {
+        socket.close();
+      } catch (IOException _) {
+        // It is closed all the same.
+      }
+    }
   }
 
   private static Proxy proxy(URI address) {
@@ -61,6 +78,11 @@ final class FirstHop extends SocketFactory {
     // A request's headers and body are separate writes; Nagle's rule would hold the second back.
     socket.setTcpNoDelay(true);
     socket.setKeepAlive(true);
+    sockets.removeIf(Socket::isClosed);
+    sockets.add(socket);
+    if (hungUp) {
+      hangUp();
+    }
     return socket;
   }
 

@@ -55,6 +55,7 @@ public final class ListWatch<T> implements AutoCloseable {
   private volatile @Nullable Call watching;
   private volatile boolean closed;
   private @Nullable String version;
+  private @Nullable Runnable untold;
   private boolean interrupted;
   private boolean endedEarly;
   private int failures;
@@ -121,11 +122,21 @@ public final class ListWatch<T> implements AutoCloseable {
 
   private String list() {
     var listing = Lister.read(connection, query, decoder);
-    if (isOpen()) {
-      listener.listed(listing.items(), listing.resourceVersion());
+    untold = () -> listener.listed(listing.items(), listing.resourceVersion());
+    // After a fault it waits for the watch to open, or one that is always refused would flap.
+    if (!interrupted) {
+      tellListing();
     }
     version = listing.resourceVersion();
     return listing.resourceVersion();
+  }
+
+  private void tellListing() {
+    var telling = untold;
+    untold = null;
+    if (telling != null && isOpen()) {
+      telling.run();
+    }
   }
 
   private void watch(String from) throws IOException {
@@ -139,6 +150,7 @@ public final class ListWatch<T> implements AutoCloseable {
     try (var response = KubeConnection.execute(call)) {
       long opened = System.nanoTime();
       try {
+        tellListing();
         if (interrupted) {
           interrupted = false;
           listener.resumed();

@@ -29,6 +29,7 @@ final class Transport implements AutoCloseable {
 
   private final ClusterAccess access;
   private final Tls tls;
+  private final FirstHop firstHop;
   private final ConnectionPool pool =
       new ConnectionPool(
           IDLE_CONNECTIONS, 5, TimeUnit.MINUTES, TASKS, ConnectionListener.Companion.getNONE());
@@ -60,7 +61,7 @@ final class Transport implements AutoCloseable {
             .addInterceptor(dial)
             .addNetworkInterceptor(dial::connected);
     tls.configure(builder);
-    FirstHop.configure(builder, access.endpoint().proxy(), tls.context());
+    firstHop = FirstHop.configure(builder, access.endpoint().proxy(), tls.context());
     http = builder.build();
   }
 
@@ -82,6 +83,8 @@ final class Transport implements AutoCloseable {
     http.dispatcher().cancelAll();
     http.dispatcher().executorService().shutdown();
     pool.evictAll();
+    // With calls in flight, eviction alone leaves a socket open now and then.
+    firstHop.hangUp();
   }
 
   private Response authenticate(Interceptor.Chain chain) throws IOException {

@@ -3,10 +3,12 @@ package dev.fleetwarden.bootstrap.rbac;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fleetwarden.domain.rbac.RbacCatalog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -153,5 +155,21 @@ class CatalogInputTest extends FleetCase {
             Stream.concat(way.stream(), Stream.of("-n", fleet.name(), "-f", "-"))
                 .toArray(String[]::new))
         .orThrow();
+  }
+
+  @Test
+  void theLargestCatalogIsWithinTheServersBudgetForRules() {
+    startWith();
+    var more =
+        "namespaces: [a, b], startsAt: '2027-01-01T07:00:00Z', expiresAt: '2027-01-01T09:00:00+01:00'";
+
+    catalog(
+        "main",
+        "",
+        IntStream.range(0, RbacCatalog.MAX_BINDINGS)
+            .mapToObj(i -> reader("b" + i, more))
+            .toArray(String[]::new));
+
+    assertThat(conditions(await("NoMembers"))).containsExactly("Ready=True");
   }
 }

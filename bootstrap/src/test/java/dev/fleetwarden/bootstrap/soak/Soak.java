@@ -4,6 +4,7 @@ import dev.fleetwarden.domain.fleet.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -64,9 +65,10 @@ public final class Soak implements Callable<Integer> {
   private int drill(Drill drill) {
     var random = new Random(seed);
     var end = Instant.now().plusSeconds(Math.round(minutes * 60));
+    var faults = List.of(Fault.values());
     int rounds = 0;
     do {
-      var fault = Fault.values()[random.nextInt(Fault.values().length)];
+      var fault = faults.get(random.nextInt(faults.size()));
       System.out.println("Round " + ++rounds + ": " + Words.pascalCase(fault));
       drill.run(fault);
       if (rounds % ROUNDS_BETWEEN_QUIET == 0) {

@@ -11,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -102,20 +101,21 @@ final class Stage implements AutoCloseable {
 
   /** The operator's binding, and two that it must never touch. */
   private String fixtures() {
-    var binding =
-        """
+    return String.join(
+        "---\n",
+        binding(OPERATOR, "fleetwarden-member", ""),
+        binding("foreign", "view", ""),
+        binding("orphan", "view", "fleetwarden.dev/owner: RBACCatalog/" + fleet.name() + "/gone"));
+  }
+
+  private static String binding(String name, String role, String annotations) {
+    return """
         apiVersion: rbac.authorization.k8s.io/v1
         kind: ClusterRoleBinding
         metadata: {name: %1$s, annotations: {%3$s}}
         roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %2$s}
         subjects: [{kind: User, name: %1$s}]
-        """;
-    return Stream.of(
-            List.of(OPERATOR, "fleetwarden-member", ""),
-            List.of("foreign", "view", ""),
-            List.of(
-                "orphan", "view", "fleetwarden.dev/owner: RBACCatalog/" + fleet.name() + "/gone"))
-        .map(fields -> binding.formatted(fields.toArray()))
-        .collect(Collectors.joining("---\n"));
+        """
+        .formatted(name, role, annotations);
   }
 }

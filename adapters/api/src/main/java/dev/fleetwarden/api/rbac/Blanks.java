@@ -62,7 +62,7 @@ final class Blanks {
     return blanks;
   }
 
-  private abstract static class Reader<T> extends JsonDeserializer<T> {
+  abstract static class Reader<T> extends JsonDeserializer<T> {
     @Override
     public @Nullable Object getAbsentValue(DeserializationContext context) {
       return null;

@@ -2,7 +2,7 @@ package dev.fleetwarden.member.delivery;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetwarden.api.rbac.RbacMapper;
 import dev.fleetwarden.api.rbac.RuleSpec;
@@ -18,17 +18,14 @@ import java.io.UncheckedIOException;
 /** The content of roles and bindings, between JSON and the domain. */
 final class RbacCodec {
   private static final RbacMapper MAPPER = RbacMapper.create();
-  private static final ObjectReader RULE = reader(RuleSpec.class);
-  private static final ObjectReader SUBJECT = reader(SubjectSpec.class);
+  private static final ObjectMapper LENIENT =
+      Json.MAPPER.copy().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
   private RbacCodec() {}
 
   static RoleContent role(JsonNode object) {
     var rules =
-        object
-            .path("rules")
-            .valueStream()
-            .map(rule -> MAPPER.toDomain(RbacCodec.<RuleSpec>read(RULE, rule)));
+        object.path("rules").valueStream().map(rule -> MAPPER.toDomain(read(rule, RuleSpec.class)));
     return new RoleContent(rules.toList(), object.hasNonNull("aggregationRule"));
   }
 
@@ -38,7 +35,7 @@ final class RbacCodec {
         object
             .path("subjects")
             .valueStream()
-            .map(subject -> MAPPER.toDomain(RbacCodec.<SubjectSpec>read(SUBJECT, subject)));
+            .map(subject -> MAPPER.toDomain(read(subject, SubjectSpec.class)));
     return new BindingContent(
         new RoleRef(role.path("kind").asText().equals("Role"), role.path("name").asText()),
         subjects.toList());
@@ -67,13 +64,9 @@ final class RbacCodec {
     return fields;
   }
 
-  private static ObjectReader reader(Class<?> type) {
-    return Json.MAPPER.readerFor(type).without(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-  }
-
-  private static <T> T read(ObjectReader reader, JsonNode node) {
+  private static <T> T read(JsonNode node, Class<T> type) {
     try {
-      return reader.readValue(node);
+      return LENIENT.treeToValue(node, type);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
