@@ -47,12 +47,6 @@ projects:
   - {apiGroups: [fleetwarden.dev], resources: [projectpolicies], verbs: [get, list, watch]}
   - {apiGroups: [fleetwarden.dev], resources: [projectpolicies/status], verbs: [patch]}
   - {apiGroups: [""], resources: [configmaps], verbs: [get, list, create, update, delete]}
-agent-csr-approver:
-  cluster:
-  - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests], verbs: [list, watch]}
-  - {apiGroups: [certificates.k8s.io], resources: [certificatesigningrequests/approval], verbs: [update]}
-  - {apiGroups: [certificates.k8s.io], resources: [signers], resourceNames: [kubernetes.io/kube-apiserver-client], verbs: [approve]}
-  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
 capi-discovery:
   fleet:
   - {apiGroups: [cluster.x-k8s.io], resources: [clusters], verbs: [list, watch]}

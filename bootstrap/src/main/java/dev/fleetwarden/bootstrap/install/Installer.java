@@ -36,15 +36,17 @@ public final class Installer {
     return new Installer(installation).manifests();
   }
 
-  /** Those of our own group that an installed operator can use. */
-  public static List<ObjectNode> crds() {
-    var needed =
-        read("/chart/files/rights.yaml")
+  /** All of our own group, and another project's only for a controller that is on. */
+  public static List<ObjectNode> crds(Installation installation) {
+    var installer = new Installer(installation);
+    var ours =
+        installer
+            .rights
             .valueStream()
             .flatMap(feature -> feature.path("crds").valueStream())
-            .map(JsonNode::asText);
-    return needed
-        .filter(name -> name.endsWith("." + Api.GROUP))
+            .filter(name -> name.asText().endsWith("." + Api.GROUP));
+    return Stream.concat(ours, installer.rules("crds"))
+        .map(JsonNode::asText)
         .distinct()
         .map(Crds::named)
         .toList();

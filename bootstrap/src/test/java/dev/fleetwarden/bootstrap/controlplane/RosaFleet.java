@@ -114,7 +114,7 @@ public final class RosaFleet implements AutoCloseable {
     fleet = TestFleet.on(hub, all.toArray(String[]::new));
   }
 
-  RosaFleet start() {
+  public RosaFleet start() {
     var description = OcmDescription.load();
     ocm.observe(
         (call, answer) ->
@@ -204,7 +204,7 @@ public final class RosaFleet implements AutoCloseable {
             .formatted(key, value == null ? "null" : "'" + value + "'"));
   }
 
-  void delete(String kind, String name) {
+  public void delete(String kind, String name) {
     fleet.connection().find(ApiRequest.delete(path(kind, name)));
   }
 
@@ -249,7 +249,7 @@ public final class RosaFleet implements AutoCloseable {
         });
   }
 
-  void awaitRunning(String name) {
+  public void awaitRunning(String name) {
     inTime(
         () -> {
           var plane = get(PLANE, name);
@@ -258,7 +258,7 @@ public final class RosaFleet implements AutoCloseable {
         });
   }
 
-  void awaitGone(String kind, String name) {
+  public void awaitGone(String kind, String name) {
     inTime(() -> assertThat(get(kind, name).toString()).isEmpty());
   }
 

@@ -9,6 +9,7 @@ import dev.fleetwarden.cli.run.RunOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +32,15 @@ class ChartTest {
       """;
 
   @Test
-  void passesLintAndHasTheProductsVersion() throws IOException {
+  void passesLintAndHasRightsForEachControllerAndTheProductsVersion() throws IOException {
+    assertThat(Helm.file("files/rights.yaml").fieldNames())
+        .toIterable()
+        .containsAll(
+            Helm.file("values.yaml")
+                .path("controllers")
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .toList());
     Helm.run(
             EVERYTHING,
             "lint",

@@ -41,7 +41,11 @@ final class Helm {
   }
 
   static List<JsonNode> documents(String yaml) {
-    try (var documents = new YAMLMapper().readerFor(JsonNode.class).<JsonNode>readValues(yaml)) {
+    try (var documents =
+        new YAMLMapper()
+            .enable(com.fasterxml.jackson.core.JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+            .readerFor(JsonNode.class)
+            .<JsonNode>readValues(yaml)) {
       return documents.readAll().stream().filter(JsonNode::isObject).toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -26,7 +25,7 @@ import picocli.CommandLine.Option;
 public final class ManifestsCommand implements Callable<Integer> {
   private final Terminal terminal;
   private final Function<Installation, List<ObjectNode>> workload;
-  private final Supplier<List<ObjectNode>> crds;
+  private final Function<Installation, List<ObjectNode>> crds;
 
   @Option(
       names = "--image",
@@ -62,13 +61,13 @@ public final class ManifestsCommand implements Callable<Integer> {
       description = "Let it install its CRDs (default: true).")
   private boolean installCrds = true;
 
-  @Option(names = "--crds", description = "Print the CRDs of fleetwarden.dev instead.")
+  @Option(names = "--crds", description = "Print the CRDs instead.")
   private boolean onlyCrds;
 
   public ManifestsCommand(
       Terminal terminal,
       Function<Installation, List<ObjectNode>> workload,
-      Supplier<List<ObjectNode>> crds) {
+      Function<Installation, List<ObjectNode>> crds) {
     this.terminal = terminal;
     this.workload = workload;
     this.crds = crds;
@@ -76,7 +75,7 @@ public final class ManifestsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    for (var document : onlyCrds ? crds.get() : workload.apply(installation())) {
+    for (var document : (onlyCrds ? crds : workload).apply(installation())) {
       terminal.out().print("---\n" + Documents.yaml(document));
     }
     return Cli.DONE;

@@ -1,0 +1,149 @@
+package dev.fleetwarden.bootstrap.install;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.fleetwarden.api.Crds;
+import dev.fleetwarden.api.admission.SetContent;
+import dev.fleetwarden.api.fleet.MemberCluster;
+import dev.fleetwarden.application.project.LedgerStore;
+import dev.fleetwarden.bootstrap.TestCli;
+import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.hub.project.ConfigMapLedgerStore;
+import dev.fleetwarden.hub.runtime.HubKinds;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
+import dev.fleetwarden.kubeclient.Json;
+import dev.fleetwarden.kubeclient.Statuses;
+import dev.fleetwarden.testkit.TestClusters;
+import dev.fleetwarden.web.metrics.Metric;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Holds this build to what each release promised and stored. CONTRIBUTING.md says how to add one.
+ */
+class LockedApiTest {
+  private static final Path RELEASED =
+      Helm.CHECKOUT.resolve("bootstrap/src/test/resources/released");
+
+  static Stream<Path> releases() {
+    return Stream.of(RELEASED.toFile().listFiles()).map(File::toPath);
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
+  void nothingReleasedIsGoneOrHasAnotherType(Path release) throws IOException {
+    var current = PublicApi.lines();
+    Files.write(
+        Files.createDirectories(Helm.CHECKOUT.resolve("bootstrap/target")).resolve("api.txt"),
+        current);
+    assertThat(Files.readAllLines(release.resolve("api.txt")))
+        .anyMatch(line -> line.startsWith("reason "))
+        .filteredOn(line -> !current.contains(line))
+        .as("released, and now removed or changed")
+        .isEmpty();
+  }
+
+  @Test
+  void aRemovedOrRetypedFieldWouldShow() {
+    var crd = Crds.of(MemberCluster.class);
+    var lines = new HashSet<>(PublicApi.linesOf(crd));
+    var spec = crd.withObject("/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties");
+    spec.remove("dns");
+    spec.withObject("/gateway").put("type", "string");
+    lines.removeAll(PublicApi.linesOf(crd));
+    assertThat(lines)
+        .containsOnly(
+            "field MemberCluster.spec.dns boolean", "field MemberCluster.spec.gateway boolean");
+  }
+
+  @Test
+  void theManualNamesEachMetric() throws IOException {
+    assertThat(Files.readString(Helm.CHECKOUT.resolve("docs/operations.md")))
+        .contains(
+            Stream.of(Metric.values())
+                .map(metric -> metric.fullName().replace("fleetwarden_", "`") + "`")
+                .toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
+  void whatAReleaseStoredIsAcceptedAndReadWhole(Path release) throws IOException {
+    var file = release.resolve("objects.yaml");
+    TestCli.run("validate", "-f", file.toString()).orThrow();
+    var stored = Helm.documents(Files.readString(file));
+    var kinds =
+        Files.readAllLines(release.resolve("api.txt")).stream()
+            .filter(line -> line.startsWith("kind "))
+            .map(line -> line.split(" ", -1)[1])
+            .toList();
+    try (var hub = TestClusters.builder("upgraded").start();
+        var fleet = TestFleet.on(hub)) {
+      var connection = fleet.connection();
+      new HubKinds(connection).install(PublicApi.KINDS);
+      for (var kind : kinds) {
+        var type =
+            PublicApi.KINDS.stream()
+                .filter(each -> HasMetadata.getKind(each).equals(kind))
+                .findFirst()
+                .orElseThrow();
+        for (var object : ofKind(stored, kind)) {
+          var created =
+              connection.send(
+                  ApiRequest.post(ApiResource.of(type).collection(fleet.name()), object));
+          var typed = Json.convert(created, type);
+          var read =
+              Json.tree(
+                  object.has("status")
+                      ? Statuses.write(connection, typed, object.get("status"))
+                      : typed);
+          for (var part : List.of("spec", "status")) {
+            assertThat(read.path(part).equals(LockedApiTest::byText, object.path(part)))
+                .as("%s was read as %s", object.path(part), read.path(part))
+                .isTrue();
+          }
+        }
+      }
+      for (var ledger : ofKind(stored, "ConfigMap")) {
+        connection.send(
+            ApiRequest.post(ApiResource.of(ConfigMap.class).collection(fleet.name()), ledger));
+        var loaded =
+            (LedgerStore.Stored)
+                new ConfigMapLedgerStore(connection).load(new FleetName(fleet.name()));
+        assertThat(loaded.ledger().isWhole()).isTrue();
+        assertThat(loaded.ledger().entries()).hasSize(ledger.path("data").size());
+      }
+    }
+    for (var revision : ofKind(stored, "ControllerRevision")) {
+      var content = Json.convert(revision.path("data"), SetContent.class);
+      assertThatCode(content::toSet).doesNotThrowAnyException();
+      // Another digest would start every rollout again.
+      assertThat(revision.at("/metadata/name").asText()).endsWith(content.revision());
+    }
+  }
+
+  /** So that an int and a long of one value are equal. */
+  private static int byText(JsonNode one, JsonNode other) {
+    return one.toString().compareTo(other.toString());
+  }
+
+  private static List<JsonNode> ofKind(List<JsonNode> objects, String kind) {
+    var found =
+        objects.stream().filter(object -> object.path("kind").asText().equals(kind)).toList();
+    assertThat(found).as("stored objects of the kind " + kind).isNotEmpty();
+    return found;
+  }
+}
