@@ -123,6 +123,17 @@
         <artifactId>slf4j-api</artifactId>
         <version>${slf4j.version}</version>
       </dependency>
+      <!-- Jackson 2 and 3 share this jar, and mock-oauth2-server's Jackson 3 needs the newer one. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-annotations</artifactId>
+        <version>2.22</version>
+      </dependency>
+      <dependency>
+        <groupId>no.nav.security</groupId>
+        <artifactId>mock-oauth2-server</artifactId>
+        <version>6.0.2</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

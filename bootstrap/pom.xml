@@ -106,6 +106,11 @@
       <version>3.0.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>no.nav.security</groupId>
+      <artifactId>mock-oauth2-server</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -74,7 +74,6 @@
     <dependency>
       <groupId>no.nav.security</groupId>
       <artifactId>mock-oauth2-server</artifactId>
-      <version>6.0.2</version>
       <scope>test</scope>
     </dependency>
     <dependency>

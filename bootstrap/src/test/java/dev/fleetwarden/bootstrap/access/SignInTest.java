@@ -111,7 +111,7 @@ class SignInTest {
 
   @Test
   void ocLogsInAndHasTheCatalogsRightsAndNoMore() {
-    assertThat(ocLogin(ANN, "wrong").err()).contains("401");
+    assertThat(ocLogin(ANN, "wrong").out()).contains("401");
     assertThat(ocLogin(ANN, site.password()).orThrow())
         .contains("Login successful", payments, checkout);
     assertThat(run("oc", "whoami").orThrow()).isEqualToIgnoringNewLines(ANN);

@@ -180,7 +180,7 @@ class TunnelTest {
           .setHeader("Sec-WebSocket-Protocol", "v5.channel.k8s.io")
           .webSocketUpgrade(
               new WebSocketListener() {
-                /** A message starts with its channel: 0 is input, 1 output and 3 the result. */
+                // A message starts with its channel: 0 is input, 1 output and 3 the result.
                 @Override
                 public void onMessage(WebSocket socket, ByteString message) {
                   if (message.getByte(0) == 0) {
