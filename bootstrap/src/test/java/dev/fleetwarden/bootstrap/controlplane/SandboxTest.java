@@ -67,7 +67,8 @@ class SandboxTest {
               TestCli.run("status", "--kubeconfig", directory.resolve("hub.kubeconfig").toString())
                   .orThrow())
           .contains("Fleet fleet", "member-1")
-          .containsPattern("ci-deployer +Valid");
+          .containsPattern("ci-deployer +Valid")
+          .containsPattern("member-1-monitoring +Valid");
       kubectl(directory, "member-1", "delete", "clusterrolebinding", "oncall", "--wait=false")
           .orThrow();
       eventually(

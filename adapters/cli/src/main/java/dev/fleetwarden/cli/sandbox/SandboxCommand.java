@@ -84,6 +84,9 @@ public final class SandboxCommand implements LongRunning {
       documents.addAll(ManifestFiles.read(examples.resolve("rosa")));
     }
     var content = new SandboxContent(documents, members, rosa);
+    if (files.isEmpty()) {
+      content.addLeases();
+    }
     var features =
         Stream.concat(parts.features().stream(), rosa ? Stream.of(parts.rosa()) : Stream.empty())
             .toList();

@@ -58,6 +58,23 @@ final class SandboxContent {
         .forEach(this::describeMember);
   }
 
+  /** Has each member sign a short certificate, so that its renewals can be watched. */
+  void addLeases() {
+    for (var member : controlPlanes.keySet()) {
+      var lease =
+          Json.object()
+              .put("apiVersion", Api.GROUP + "/" + Api.VERSION)
+              .put("kind", "CertificateLease");
+      var name = member + "-monitoring";
+      lease.putObject("metadata").put("name", name);
+      var spec = lease.putObject("spec").put("duration", "10m");
+      spec.putObject("secretRef").put("name", name);
+      spec.putObject("issuerRef").put("name", member);
+      spec.putObject("subject").put("commonName", "monitoring");
+      policies.add(lease);
+    }
+  }
+
   static boolean isRosa(Document document) {
     return document.kind().equals(HasMetadata.getKind(ROSAControlPlane.class));
   }
