@@ -1,0 +1,43 @@
+package dev.fleetwarden.bootstrap.soak;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.fleetwarden.testkit.AuditLog;
+import java.time.Instant;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The judge of the audit logs must be able to say no. */
+class SlotsTest {
+  private static final String REVOKE = "delete f-slot-0-0";
+  private static final String DEFINE = "patch f-slot-0";
+  private static final String GRANT = "create f-slot-0-1";
+
+  @Test
+  void retriesAreSoundAndAnEarlyGrantAMissingStepOrAStrayWriteIsNot() {
+    assertThatCode(() -> judge(REVOKE, REVOKE, DEFINE, GRANT, GRANT)).doesNotThrowAnyException();
+    assertThatThrownBy(() -> judge(DEFINE, REVOKE, DEFINE, GRANT))
+        .hasMessageContaining("revoke before granting");
+    assertThatThrownBy(() -> judge(DEFINE, GRANT)).hasMessageContaining("revoke before granting");
+    assertThatThrownBy(() -> judge(REVOKE, DEFINE, GRANT, "delete f-slot-0-1"))
+        .hasMessageContaining("only an edit");
+    assertThatThrownBy(() -> judge(REVOKE, DEFINE, GRANT, "patch foreign"))
+        .hasMessageContaining("only what is ours");
+  }
+
+  private static void judge(String... writes) {
+    var slots = new Slots("f", 1);
+    slots.edit(new Random(1), 1);
+    slots.assertSound(
+        IntStream.range(0, writes.length)
+            .mapToObj(
+                i -> {
+                  var words = writes[i].split(" ", 2);
+                  return new AuditLog.Request(
+                      Instant.ofEpochSecond(i), "", "", words[0], "", "", "", words[1], "", 200);
+                })
+            .toList());
+  }
+}
