@@ -43,7 +43,7 @@ public final class Commands {
     commands.put("join", () -> new JoinCommand(terminal, new EnrolmentCommands()));
     commands.put("leave", () -> EnrolmentCommands.leave(terminal, ReviewCommands.pruner()));
     commands.put("agent", () -> new AgentCommand(options -> Agent.start(options, terminal)));
-    commands.put("completion", () -> new CompletionCommand(terminal, () -> cli(terminal).tree()));
+
     commands.put("login", () -> new LoginCommand(terminal, HttpRemoteHub::new));
     commands.put("logout", () -> new LogoutCommand(terminal, HttpRemoteHub::new));
     commands.put(
@@ -58,6 +58,7 @@ public final class Commands {
                     new SignOut(new HubSessions(hub, system), new HubCodes(hub, system))));
     commands.put(
         "manifests", () -> new ManifestsCommand(terminal, Installer::manifests, Installer::crds));
+    commands.put("completion", () -> new CompletionCommand(terminal, () -> cli(terminal).tree()));
     return new Cli(terminal, commands);
   }
 }

@@ -8,6 +8,7 @@ import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.testkit.Command;
 import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -159,5 +160,26 @@ class HubChangeTest {
         Map.of("KUBECONFIG", fleet.hub().kubeconfigFile().toString()),
         documents.replace("NAME", fleet.name()),
         all.toArray(String[]::new));
+  }
+
+  @Test
+  void aHubTakesOverFromAPipelineWithNoWriteAndOnlyItAppliesTheOtherKinds() {
+    var files =
+        READERS.replace("env: prod", "fleetwarden.dev/member: one")
+            + "---\napiVersion: fleetwarden.dev/v1\nkind: ProjectPolicy\nmetadata: {name: ids}\nspec: {clusterSelector: {matchLabels: {env: none}}}\n";
+    var direct =
+        with(
+            files.replace("member: one", "member: " + one.name()),
+            "apply",
+            "--direct",
+            "--kubeconfig=" + one.kubeconfigFile());
+    assertThat(direct.orThrow()).contains("Synced on 1 of 1");
+    assertThat(direct.err()).contains("skipped: 1 ProjectPolicy");
+    eventually(() -> assertThat(one.allowed(fleet.name(), List.of(), "get", "pods", "")).isTrue());
+    var mark = one.audit().mark();
+
+    assertThat(with(files, "apply").orThrow()).contains("Synced on 1 of 1", "/ids: NoMembers");
+
+    assertThat(Direct.made(one, mark, fleet.name())).isEmpty();
   }
 }

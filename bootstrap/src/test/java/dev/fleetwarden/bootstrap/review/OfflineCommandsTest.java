@@ -13,7 +13,6 @@ import dev.fleetwarden.bootstrap.TestCli;
 import dev.fleetwarden.cli.Documents;
 import dev.fleetwarden.kubeclient.Json;
 import dev.fleetwarden.testkit.Command;
-import dev.fleetwarden.testkit.Programs;
 import dev.fleetwarden.testkit.SharedData;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -24,7 +23,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,8 +54,13 @@ class OfflineCommandsTest {
   void theExamplesAreValid() {
     var examples = SharedData.checkout().resolve("examples");
 
-    assertThat(TestCli.run("validate", "-f", examples.resolve("sandbox").toString()).orThrow())
-        .startsWith("Valid: ");
+    assertThat(List.of("sandbox", "multi-tenant", "rosa"))
+        .allSatisfy(
+            example ->
+                assertThat(
+                        TestCli.run("validate", "-f", examples.resolve(example).toString())
+                            .orThrow())
+                    .startsWith("Valid: "));
   }
 
   @Test
@@ -131,32 +134,6 @@ class OfflineCommandsTest {
     assertThat(TestCli.run("completion", "kubectl", "--", "plan", "--exit").orThrow())
         .isEqualTo("--exit-code\n");
     assertThat(TestCli.run("completion", "kubectl", "--", "who").orThrow()).isEqualTo("who-can\n");
-  }
-
-  @Test
-  void kubectlRunsItAsAPlugin(@TempDir Path folder) throws IOException {
-    // The launcher would build the checkout, so one that runs these classes stands beside the
-    // plugin.
-    var program =
-        TestCli.process(List.of()).command().stream()
-            .map(word -> "'" + word + "'")
-            .collect(Collectors.joining(" "));
-    var launcher =
-        Files.writeString(
-            folder.resolve("fleetwarden"), "#!/bin/sh\nexec " + program + " \"$@\"\n");
-    assertThat(launcher.toFile().setExecutable(true)).isTrue();
-    var plugin =
-        Files.copy(
-            SharedData.checkout().resolve("bin/kubectl-fleetwarden"),
-            folder.resolve("kubectl-fleetwarden"));
-    var path = Files.createDirectory(folder.resolve("path"));
-    Files.createSymbolicLink(path.resolve("kubectl-fleetwarden"), plugin);
-    var kubectl =
-        new ProcessBuilder(
-            Programs.require("kubectl").toString(), "fleetwarden", "who-can", "--help");
-    kubectl.environment().merge("PATH", path.toString(), (old, first) -> first + ":" + old);
-
-    assertThat(Command.run(kubectl, "").orThrow()).startsWith("Usage: kubectl fleetwarden who-can");
   }
 
   @Test

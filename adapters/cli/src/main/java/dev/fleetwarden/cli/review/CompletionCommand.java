@@ -15,8 +15,7 @@ import picocli.CommandLine.Parameters;
 /** {@code fleetwarden completion}. */
 @Command(
     name = "completion",
-    description =
-        "Print a script that completes commands and flags: source <(fleetwarden completion bash)")
+    description = "Print a script that completes commands and flags in bash or zsh.")
 public final class CompletionCommand implements Callable<Integer> {
   private final Terminal terminal;
 

@@ -122,7 +122,7 @@ final class HubEdit {
   }
 
   private HasMetadata typed(JsonNode object) {
-    return Json.convert(object, loaded.resource().getClass());
+    return HubFleets.read(object, loaded.resource().getClass());
   }
 
   private String name() {

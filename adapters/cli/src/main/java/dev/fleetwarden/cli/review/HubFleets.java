@@ -1,5 +1,6 @@
 package dev.fleetwarden.cli.review;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.catalog.FileKinds;
 import dev.fleetwarden.api.delivery.Intents;
@@ -17,8 +18,11 @@ import dev.fleetwarden.domain.fleet.Failure;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.kubeclient.ApiFailures;
 import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
 import dev.fleetwarden.kubeclient.Contacts;
+import dev.fleetwarden.kubeclient.Json;
 import dev.fleetwarden.kubeclient.KubeConnection;
+import dev.fleetwarden.kubeclient.ListQuery;
 import dev.fleetwarden.kubeclient.Lister;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -87,7 +91,7 @@ final class HubFleets implements AutoCloseable {
     boolean unserved = ApiFailures.classify(e).reason() == Failure.Reason.UNSUPPORTED;
     var cause =
         unserved
-            ? "it lacks Fleetwarden's CRDs; start the operator there, or use --direct"
+            ? "the CRD is missing; start the operator there with that kind's controller, or use --direct"
             : ApiFailures.message(e);
     return UserError.failed(
         "cannot " + action + " on the hub " + hub.access().server() + ": " + cause, e);
@@ -127,7 +131,11 @@ final class HubFleets implements AutoCloseable {
 
   private <R extends HasMetadata> List<R> list(Class<R> type, FleetName fleet) {
     try {
-      return Lister.of(hub, type, fleet.value());
+      return Lister.read(
+              hub,
+              ListQuery.of(ApiResource.of(type)).in(fleet.value()),
+              object -> read(object, type))
+          .items();
     } catch (KubernetesClientException e) {
       throw failure("list " + HasMetadata.getPlural(type), e);
     }
@@ -149,6 +157,22 @@ final class HubFleets implements AutoCloseable {
           member,
           new Connection.Down(
               Connection.Cause.UNAUTHORIZED, "cannot read its Secret: " + ApiFailures.message(e)));
+    }
+  }
+
+  /** A field that this build does not know may narrow a grant, so it is never passed over. */
+  static <R extends HasMetadata> R read(JsonNode object, Class<R> type) {
+    try {
+      return Json.convert(object, type);
+    } catch (IllegalArgumentException e) {
+      throw UserError.failed(
+          "cannot read "
+              + HasMetadata.getKind(type)
+              + " "
+              + object.at("/metadata/name").asText()
+              + "; the hub may be newer than this command: "
+              + String.valueOf(e.getMessage()).lines().findFirst().orElse(""),
+          e);
     }
   }
 }

@@ -2,7 +2,8 @@ package dev.fleetwarden.cli.review;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.Conditions;
 import dev.fleetwarden.api.delivery.Intents;
@@ -40,6 +41,12 @@ import java.util.stream.Collectors;
 final class HubWait implements AutoCloseable {
   /** One policy's failure may be cured by another's write, and status follows within a second. */
   private static final Duration SECOND_THOUGHTS = Duration.ofSeconds(3);
+
+  /**
+   * Every kind's status is read as a policy's: all have the conditions, beside fields of their own.
+   */
+  private static final ObjectMapper LENIENT =
+      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
   private final Terminal terminal;
   private final InstantSource clock;
@@ -106,15 +113,13 @@ final class HubWait implements AutoCloseable {
       return pending(id, mirror.fault().map(ApiFailures::message).orElse("Not seen on the hub"));
     }
     var tree = Json.tree(object).path("status");
-    if (tree.path("observedGeneration").asLong(-1) < Api.generationOf(written)) {
+    long generation = Api.generationOf(written);
+    // Cluster API's own CRD for a ROSAControlPlane prunes the observed generation.
+    if (!tree.has("conditions")
+        || tree.path("observedGeneration").asLong(generation) < generation) {
       return pending(id, "No operator has seen this generation");
     }
-    // Every kind's status has the conditions, and a policy's has the rest too.
-    var status =
-        Json.convert(
-            ((ObjectNode) tree.deepCopy())
-                .retain("conditions", "failures", "warnings", "withdrawal"),
-            PolicyStatus.class);
+    var status = LENIENT.convertValue(tree, PolicyStatus.class);
     var readiness = Conditions.stored(status).orElse(null);
     if (readiness == null) {
       return pending(id, "It has no Ready condition");
