@@ -7,13 +7,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fleetwarden.api.controlplane.rosa.ClusterApi;
 import dev.fleetwarden.api.controlplane.rosa.ROSAControlPlane;
+import dev.fleetwarden.bootstrap.Operator;
+import dev.fleetwarden.bootstrap.TestCli;
+import dev.fleetwarden.cli.run.RunOptions;
 import dev.fleetwarden.domain.controlplane.ControlPlane;
+import dev.fleetwarden.kubeclient.ApiRequest;
+import dev.fleetwarden.kubeclient.ApiResource;
 import dev.fleetwarden.ocm.simulator.Answer;
 import dev.fleetwarden.ocm.simulator.Call;
 import dev.fleetwarden.ocm.simulator.ClusterHost;
 import dev.fleetwarden.ocm.simulator.Fault;
 import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
+import java.io.Writer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -82,7 +88,7 @@ class RosaAloneTest {
 
     assertThat(rosa.calls).noneMatch(Call::isWrite);
     assertThat(rosa.count(".*/oauth/authorize")).isZero();
-    assertThat(rosa.hubWritesSince(mark)).isEmpty();
+    assertThat(rosa.hubWritesSince(mark, TestCluster.ADMIN)).isEmpty();
   }
 
   @Test
@@ -154,7 +160,7 @@ class RosaAloneTest {
     eventually(() -> assertThat(times).hasSizeGreaterThanOrEqualTo(4));
     // A busy machine can only lengthen a wait, and with no back-off this one would be 100 ms.
     assertThat(Duration.ofNanos(times.get(3) - times.get(2))).isGreaterThan(Duration.ofMillis(250));
-    assertThat(rosa.hubWritesSince(mark)).isEmpty();
+    assertThat(rosa.hubWritesSince(mark, TestCluster.ADMIN)).isEmpty();
     assertThat(rosa.count("DELETE .*")).isZero();
 
     rosa.ocm.heal();
@@ -305,6 +311,117 @@ class RosaAloneTest {
     assertThat(rosa.ocm.estate().names()).containsExactly("paused");
     assertThat(rosa.get(PLANE, "theirs").has("status")).isFalse();
     rosa.delete(PLANE, "theirs");
+  }
+
+  @Test
+  void everyFieldOfTheSpecReachesOcm() {
+    start();
+    rosa.create(
+        NAME,
+        """
+      spec:
+        domainPrefix: shop
+        channel: fast-4.20
+        billingAccount: "210987654321"
+        provisionShardID: shard-7
+        trustPolicyExternalID: outside-1
+        additionalTags: {team: zoë}
+        fips: Enabled
+        etcdEncryptionKMSARN: arn:aws:kms:eu-west-1:123456789012:key/11111111-2222-3333-4444-555555555555
+        network: {machineCIDR: 10.0.0.0/16, podCIDR: 10.128.0.0/14, serviceCIDR: 172.30.0.0/16}
+        defaultMachinePoolSpec: {instanceType: m5.xlarge, volumeSize: 100, autoscaling: {minReplicas: 2, maxReplicas: 5}}
+        autoNode: {mode: Enabled, roleARN: karpenter}
+        clusterRegistryConfig:
+          additionalTrustedCAs: {registry.example.com: pem}
+          allowedRegistriesForImport: [{domainName: quay.example.com, insecure: true}]
+          registrySources: {blockedRegistries: [bad.example.com], insecureRegistries: [plain.example.com]}
+        s3LogForwarder: {s3ConfigBucketName: logs, s3ConfigBucketPrefix: prod, groupLogIDs: [api]}
+        cloudWatchlogForwarder: {cloudWatchLogRoleArn: writer, cloudWatchLogGroupName: planes, applications: [etcd]}
+      """);
+    rosa.awaitRunning(NAME);
+
+    var cluster = rosa.ocm.estate().cluster(NAME);
+    """
+      /domain_prefix shop
+      /channel fast-4.20
+      /fips true
+      /properties/provision_shard_id shard-7
+      /aws/billing_account_id 210987654321
+      /aws/sts/external_id outside-1
+      /aws/tags/team zoë
+      /aws/auto_node/role_arn karpenter
+      /network/machine_cidr 10.0.0.0/16
+      /network/pod_cidr 10.128.0.0/14
+      /network/service_cidr 172.30.0.0/16
+      /network/host_prefix 23
+      /nodes/compute_machine_type/id m5.xlarge
+      /nodes/compute_root_volume/aws/size 100
+      /nodes/autoscale_compute/min_replicas 2
+      /nodes/autoscale_compute/max_replicas 5
+      /registry_config/additional_trusted_ca/registry.example.com pem
+      /registry_config/allowed_registries_for_import/0/insecure true
+      /registry_config/registry_sources/blocked_registries/0 bad.example.com
+      /registry_config/registry_sources/insecure_registries/0 plain.example.com
+      """
+        .lines()
+        .map(line -> line.split(" ", 2))
+        .forEach(pair -> assertThat(cluster.at(pair[0]).asText()).as(pair[0]).isEqualTo(pair[1]));
+    assertThat(
+            cluster
+                .at("/aws/sts/operator_iam_roles")
+                .valueStream()
+                .map(
+                    role ->
+                        role.path("namespace").asText()
+                            + "/"
+                            + role.path("name").asText()
+                            + " "
+                            + role.path("role_arn").asText().replaceFirst(".*/shop-", "")))
+        .containsExactlyInAnyOrder(
+            "openshift-ingress-operator/cloud-credentials ingress",
+            "openshift-image-registry/installer-cloud-credentials image-registry",
+            "openshift-cluster-csi-drivers/ebs-cloud-credentials storage",
+            "openshift-cloud-network-config-controller/cloud-credentials network",
+            "kube-system/kube-controller-manager cloud-controller",
+            "kube-system/kms-provider kms",
+            "kube-system/control-plane-operator control-plane",
+            "kube-system/capa-controller-manager node-pools");
+    assertThat(rosa.ocm.estate().items(NAME, "control_plane/log_forwarders").toString())
+        .contains(
+            "\"bucket_name\":\"logs\"",
+            "\"bucket_prefix\":\"prod\"",
+            "\"id\":\"api\"",
+            "\"log_group_name\":\"planes\"",
+            "\"log_distribution_role_arn\":\"writer\"",
+            "etcd");
+  }
+
+  @Test
+  void withNoSharedSecretTheOperatorsEnvironmentServes() {
+    rosa = new RosaFleet(hub, host);
+    rosa.fleet.addFlag("--ocm-shared-namespaces=" + rosa.fleet.name());
+    rosa.fleet
+        .connection()
+        .find(ApiRequest.delete(ApiResource.SECRETS.object(RosaFleet.SYSTEM, "rosa-creds-secret")));
+    var environment =
+        Map.of(
+            "OCM_TOKEN",
+            rosa.ocm.offlineToken(),
+            "OCM_API_URL",
+            rosa.ocm.address().toString(),
+            "OCM_TOKEN_URL",
+            rosa.ocm.address() + Call.SIGN_IN);
+    try (var _ =
+        Operator.start(
+            RunOptions.parse(rosa.fleet.runFlags()),
+            TestCli.terminal(environment, "", Writer.nullWriter(), Writer.nullWriter()))) {
+      rosa.lendCredentials();
+      rosa.create("lost", "spec: {credentialsSecretRef: {name: missing}}");
+      rosa.create(NAME, "spec: {credentialsSecretRef: null}");
+
+      rosa.awaitCondition("lost", "Ready", "The Secret missing does not exist");
+      eventually(() -> assertThat(rosa.ocm.estate().names()).containsExactly(NAME));
+    }
   }
 
   @Test

@@ -273,8 +273,8 @@ public final class RosaFleet implements AutoCloseable {
   }
 
   /** The operator's writes in this fleet, events aside, which follow a change at their own pace. */
-  List<AuditLog.Request> hubWritesSince(AuditLog.Mark mark) {
-    return fleet.hub().audit().writesSince(mark, TestCluster.ADMIN).stream()
+  List<AuditLog.Request> hubWritesSince(AuditLog.Mark mark, String operator) {
+    return fleet.hub().audit().writesSince(mark, operator).stream()
         .filter(
             write -> write.namespace().equals(fleet.name()) && !write.resource().equals("events"))
         .toList();

@@ -5,15 +5,21 @@ import static dev.fleetwarden.bootstrap.controlplane.RosaFleet.PLANE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fleetwarden.api.controlplane.rosa.ROSAControlPlane;
+import dev.fleetwarden.bootstrap.TestCli;
 import dev.fleetwarden.ocm.simulator.ClusterHost;
 import dev.fleetwarden.ocm.simulator.OcmSimulator;
 import dev.fleetwarden.testkit.SharedData;
 import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,13 +28,18 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Under the upstream CRDs. Cluster API's core does not run, so the tests set owners as it would.
+ * Under the upstream CRDs, with the chart's rights alone. Cluster API's core does not run, so the
+ * tests set owners as it would.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RosaUnderClusterApiTest {
   private static final String CRD = "crd/rosacontrolplanes.controlplane.cluster.x-k8s.io";
+  private static final String OPERATOR = "system:serviceaccount:fleetwarden-system:fleetwarden";
+  private static final Pattern RIGHTS =
+      Pattern.compile("(?m)^kind: \"?(Namespace|(Cluster)?Role(Binding)?)\"?$");
   private static final String NAME = "prod-control-plane";
   private static final Map<String, String> VARIABLES =
       Map.ofEntries(
@@ -51,10 +62,11 @@ class RosaUnderClusterApiTest {
   private static TestCluster hub;
   private static ClusterHost host;
   private static String installed;
+  private static Path asOperator;
   private RosaFleet rosa;
 
   @BeforeAll
-  static void startHub() {
+  static void startHub(@TempDir Path folder) throws IOException {
     var crds = SharedData.path("rosa/crds");
     AMBIENT.forEach(key -> System.setProperty(key, "simulated"));
     var starting = TestClusters.builder("capi-hub").controllerManager().startAsync();
@@ -65,6 +77,11 @@ class RosaUnderClusterApiTest {
     hub.apply(
         "{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSClusterControllerIdentity, metadata: {name: default}, spec: {allowedNamespaces: {}}}");
     installed = crdVersion();
+    hub.apply(
+        Stream.of(TestCli.run("manifests", "--controllers=+rosa").orThrow().split("(?m)^---$"))
+            .filter(RIGHTS.asPredicate())
+            .collect(Collectors.joining("\n---\n")));
+    asOperator = Files.writeString(folder.resolve("kubeconfig"), hub.kubeconfig(OPERATOR));
   }
 
   @AfterAll
@@ -77,7 +94,7 @@ class RosaUnderClusterApiTest {
 
   @BeforeEach
   void start() {
-    rosa = new RosaFleet(hub, host);
+    rosa = new RosaFleet(hub, host, "--kubeconfig=" + asOperator);
   }
 
   @AfterEach
@@ -134,7 +151,8 @@ class RosaUnderClusterApiTest {
     // The upstream CRD prunes part of the status, which must not read as a change.
     var mark = hub.audit().mark();
     rosa.awaitSearches(2);
-    assertThat(rosa.hubWritesSince(mark)).noneMatch(write -> write.resource().startsWith("rosa"));
+    assertThat(rosa.hubWritesSince(mark, OPERATOR))
+        .noneMatch(write -> write.resource().startsWith("rosa"));
 
     rosa.patch("Cluster", "prod", "spec: {paused: true}");
     rosa.awaitCondition(NAME, "Paused", "True Paused");
@@ -241,6 +259,9 @@ class RosaUnderClusterApiTest {
     }
     names.forEach(rosa::awaitRunning);
 
+    // The operator has to have noticed this one first, for its cluster to be sure to stay.
+    rosa.delete("Secret", "c2");
+    rosa.awaitCondition("c2", "Ready", "The Secret c2 does not exist");
     for (int first = 0; first < kinds.size(); first++) {
       for (int step = 0; step < kinds.size(); step++) {
         rosa.delete(kinds.get((first + step) % kinds.size()), names.get(first));

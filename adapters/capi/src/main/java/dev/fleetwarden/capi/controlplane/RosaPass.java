@@ -104,7 +104,7 @@ final class RosaPass {
     if (spec == null) {
       findings.fails(
           Findings.VALID, "InvalidConfiguration", Findings.Severity.ERROR, "spec is required");
-      if (resource.isMarkedForDeletion() && before.id() == null) {
+      if (resource.isMarkedForDeletion() && (before.id() == null || isForced())) {
         Finalizers.remove(hub, resource, ROSAControlPlane.FINALIZER);
         return Next.REST;
       }
@@ -154,13 +154,10 @@ final class RosaPass {
   }
 
   private ControlPlane plane(RosaSpec spec) {
-    boolean force =
-        Api.annotation(resource, ROSAControlPlane.FORCE_DELETE)
-            .filter(value -> !value.equals("false"))
-            .isPresent();
+
     return new ControlPlane(
         ControlPlanes.idOf(resource),
-        ControlPlanes.wishOf(resource, force),
+        ControlPlanes.wishOf(resource, isForced()),
         Optional.ofNullable(spec.version()).flatMap(Release::parse),
         "Acknowledge".equals(spec.versionGate()) || "AlwaysAcknowledge".equals(spec.versionGate()),
         ControlPlanes.says(resource, ControlPlane.ADOPT),
@@ -261,5 +258,11 @@ final class RosaPass {
   private void keep(ROSAControlPlane stored) {
     resource = stored;
     parts.mirrors().of(ROSAControlPlane.class).wrote(stored);
+  }
+
+  private boolean isForced() {
+    return Api.annotation(resource, ROSAControlPlane.FORCE_DELETE)
+        .filter(value -> !value.equals("false"))
+        .isPresent();
   }
 }

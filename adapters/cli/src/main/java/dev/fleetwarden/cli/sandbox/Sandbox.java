@@ -185,8 +185,7 @@ final class Sandbox implements AutoCloseable {
             lastWell.set(now);
           }
           return goal.test(fleet)
-              || Narrator.states(fleet).values().stream()
-                  .anyMatch(state -> state.state() == Readiness.State.STALLED)
+              || needsAPerson(fleet)
               || now - lastWell.get() > LASTING_FAILURE.toNanos()
               || Duration.ofNanos(now - began).compareTo(patience) > 0;
         });
@@ -244,5 +243,12 @@ final class Sandbox implements AutoCloseable {
         .min(Comparator.comparing(row -> row.getValue().state() != Readiness.State.STALLED))
         .map(row -> row.getKey() + " did not become Ready: " + row.getValue().message())
         .orElse("the members did not start in time; see " + log);
+  }
+
+  /** Something is stalled, or all that is not ready is suspended. */
+  private static boolean needsAPerson(FleetOverview fleet) {
+    var states = Narrator.states(fleet).values().stream().map(Readiness::state).toList();
+    return states.contains(Readiness.State.STALLED)
+        || (states.contains(Readiness.State.IDLE) && !states.contains(Readiness.State.RECONCILING));
   }
 }

@@ -43,7 +43,11 @@ final class SandboxContent {
       var object = document.json();
       // Whichever fleet the files were written for, they are tried on this one.
       object.withObject("/metadata").remove("namespace");
-      if (isRosa(document) && !rosa) {
+      if (document.name().equals("hub") && (isRosa(document) || document.kind().equals(LOCAL))) {
+        throw UserError.badInput(
+            document.place()
+                + ": hub.kubeconfig is the hub's; give this control plane another name");
+      } else if (isRosa(document) && !rosa) {
         throw UserError.badInput(document.place() + ": a ROSAControlPlane needs --rosa");
       } else if (!document.apiVersion().startsWith(Api.GROUP + "/")) {
         groundwork.add(object);

@@ -1,6 +1,5 @@
 package dev.fleetwarden.api.controlplane.rosa;
 
-import static dev.fleetwarden.api.controlplane.rosa.RosaMapper.INSTANCE;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetwarden.api.Api;
@@ -27,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RosaSpecs {
   private static final String ENABLED = "Enabled";
+  private static final RosaMapper MAPPER = RosaMapper.INSTANCE;
 
   private RosaSpecs() {}
 
@@ -56,7 +56,7 @@ public final class RosaSpecs {
     }
     var placed =
         Stream.of(spec.subnets(), spec.availabilityZones())
-            .filter(list -> !INSTANCE.texts(list).isEmpty())
+            .filter(list -> !MAPPER.texts(list).isEmpty())
             .count();
     if (NameRef.nameIn(spec.rosaNetworkRef()).isPresent()) {
       violations.require(
@@ -112,16 +112,16 @@ public final class RosaSpecs {
   }
 
   public static Roles.Operators operators(RosaSpec.@Nullable OperatorRoles roles) {
-    return roles == null ? Roles.Operators.UNSET : INSTANCE.toOperators(roles);
+    return roles == null ? Roles.Operators.UNSET : MAPPER.toOperators(roles);
   }
 
   public static Site site(RosaSpec spec) {
     return new Site(
         text(spec.region()),
-        INSTANCE.texts(spec.subnets()),
-        INSTANCE.texts(spec.availabilityZones()),
+        MAPPER.texts(spec.subnets()),
+        MAPPER.texts(spec.availabilityZones()),
         "Private".equals(spec.endpointAccess()),
-        Optional.ofNullable(spec.network()).map(INSTANCE::toNetwork).orElse(Site.Network.UNSET));
+        Optional.ofNullable(spec.network()).map(MAPPER::toNetwork).orElse(Site.Network.UNSET));
   }
 
   public static boolean hasExternalSignIn(RosaSpec spec) {
@@ -142,7 +142,7 @@ public final class RosaSpecs {
     return new SignIn.Provider(
         text(provider.name()),
         text(issuer.issuerURL()),
-        INSTANCE.texts(issuer.audiences()),
+        MAPPER.texts(issuer.audiences()),
         NameRef.nameIn(issuer.issuerCertificateAuthority()).map(authority).orElse(""),
         each(provider.oidcClients())
             .map(
@@ -152,12 +152,12 @@ public final class RosaSpecs {
                         NameRef.nameIn(client.clientSecret()).map(clientSecret).orElse(""),
                         text(client.componentName()),
                         text(client.componentNamespace()),
-                        INSTANCE.texts(client.extraScopes())))
+                        MAPPER.texts(client.extraScopes())))
             .toList(),
-        mappings.map(AuthProviderSpec.Mappings::username).map(INSTANCE::toClaim),
-        mappings.map(AuthProviderSpec.Mappings::groups).map(INSTANCE::toClaim),
+        mappings.map(AuthProviderSpec.Mappings::username).map(MAPPER::toClaim),
+        mappings.map(AuthProviderSpec.Mappings::groups).map(MAPPER::toClaim),
         each(provider.claimValidationRules())
-            .map(rule -> INSTANCE.toRule(Api.required(rule.requiredClaim(), "requiredClaim")))
+            .map(rule -> MAPPER.toRule(Api.required(rule.requiredClaim(), "requiredClaim")))
             .toList());
   }
 
@@ -167,7 +167,7 @@ public final class RosaSpecs {
   }
 
   private static RosaBlueprint.Workers workers(RosaSpec spec) {
-    return INSTANCE.toWorkers(
+    return MAPPER.toWorkers(
         requireNonNullElse(
             spec.defaultMachinePoolSpec(), new RosaSpec.MachinePool(null, null, null)));
   }
@@ -184,9 +184,7 @@ public final class RosaSpecs {
         requireNonNullElse(given.registrySources(), new RegistrySpec.Sources(null, null, null));
     return new Registries(
         requireNonNullElse(given.additionalTrustedCAs(), Map.of()),
-        each(given.allowedRegistriesForImport())
-            .map(INSTANCE::toImport)
-            .collect(Collectors.toSet()),
+        each(given.allowedRegistriesForImport()).map(MAPPER::toImport).collect(Collectors.toSet()),
         set(sources.allowedRegistries()),
         set(sources.blockedRegistries()),
         set(sources.insecureRegistries()));
@@ -214,11 +212,11 @@ public final class RosaSpecs {
   }
 
   private static String text(@Nullable String given) {
-    return INSTANCE.text(given);
+    return MAPPER.text(given);
   }
 
   private static Set<String> set(@Nullable List<String> given) {
-    return Set.copyOf(INSTANCE.texts(given));
+    return Set.copyOf(MAPPER.texts(given));
   }
 
   private static <T> Stream<T> each(@Nullable List<T> given) {

@@ -1,5 +1,7 @@
 package dev.fleetwarden.api.controlplane.rosa;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import dev.fleetwarden.api.Condition;
 import dev.fleetwarden.api.Conditions;
@@ -7,7 +9,6 @@ import dev.fleetwarden.api.ObservedStatus;
 import dev.fleetwarden.domain.fleet.Readiness;
 import io.fabric8.generator.annotation.Default;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +49,7 @@ public record RosaStatus(
 
   public Readiness readinessAt(long generation) {
     var plain =
-        Stream.ofNullable(conditions)
-            .flatMap(List::stream)
+        requireNonNullElse(conditions, List.<CapiCondition>of()).stream()
             .map(
                 each ->
                     new Condition(
