@@ -144,6 +144,7 @@
                 <entrypoint>java,@/app/jvm.options,-XX:+UseSerialGC,-XX:MaxRAMPercentage=62.5,-cp,@/app/jib-classpath-file,dev.fleetwarden.bootstrap.Main</entrypoint>
                 <args>run</args>
                 <environment>
+                  <LANG>C.UTF-8</LANG>
                   <MALLOC_ARENA_MAX>2</MALLOC_ARENA_MAX>
                 </environment>
                 <labels>

@@ -180,7 +180,10 @@ public final class AllocateProjects implements AutoCloseable {
   private void report(ProjectProgress next) {
     var id = next.outcome().intent().id();
     var last = progress.get(id);
-    if (!next.equals(last) && (last == null || !isOnlyRechecking(last.outcome(), next.outcome()))) {
+    if (!next.equals(last)
+        && (last == null
+            || !last.isAbout(next.outcome().intent())
+            || !isOnlyRechecking(last.outcome(), next.outcome()))) {
       progress.put(id, next);
       listeners.forEach(listener -> listener.accept(id));
     }
@@ -188,8 +191,7 @@ public final class AllocateProjects implements AutoCloseable {
 
   /** Each new ledger makes all members answer again. Like drift, that should leave Ready alone. */
   private static boolean isOnlyRechecking(Outcome last, Outcome next) {
-    return last.intent().generation() == next.intent().generation()
-        && next.states().containsValue(MemberState.PROGRESSING)
+    return next.states().containsValue(MemberState.PROGRESSING)
         && !last.states().containsValue(MemberState.PROGRESSING)
         && last.states().keySet().equals(next.states().keySet())
         && next.states().entrySet().stream()
@@ -200,7 +202,7 @@ public final class AllocateProjects implements AutoCloseable {
   }
 
   private void retractAllBut(FleetName fleet, List<Intent> intents) {
-    for (var id : published) {
+    for (var id : List.copyOf(published)) {
       if (id.fleet().equals(fleet)
           && intents.stream().noneMatch(intent -> intent.id().equals(id))) {
         engine.retract(id);

@@ -1,6 +1,9 @@
 package dev.fleetwarden.application.project;
 
+import dev.fleetwarden.domain.delivery.Intent;
 import dev.fleetwarden.domain.delivery.Outcome;
+import dev.fleetwarden.domain.delivery.Stance;
+import dev.fleetwarden.domain.project.ProjectAnnotations;
 import java.util.Optional;
 
 /**
@@ -9,6 +12,17 @@ import java.util.Optional;
  * @param usage empty unless the policy is active and the ledger is known
  */
 public record ProjectProgress(Outcome outcome, Optional<Usage> usage) {
+  /** Whatever the ledger. The generation alone cannot tell a policy from a deleted namesake. */
+  public boolean isAbout(Intent intent) {
+    return withoutLedger(outcome.intent()).equals(withoutLedger(intent));
+  }
+
+  private static Intent withoutLedger(Intent intent) {
+    return intent.stance() instanceof Stance.Active(ProjectAnnotations annotations, _)
+        ? intent.with(new Stance.Active(ProjectAnnotations.of(annotations.policy())))
+        : intent;
+  }
+
   /** How many blocks the pool has, and how many of them cannot be handed out. */
   public record Usage(int capacity, int taken) {}
 }

@@ -1,6 +1,5 @@
 package dev.fleetwarden.hub.project;
 
-import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.Conditions;
 import dev.fleetwarden.api.delivery.Intents;
 import dev.fleetwarden.api.delivery.PolicyType;
@@ -101,7 +100,7 @@ public final class ProjectPolicyReconciler implements Service {
     // After our own restart, what is stored stands until the members have been read again.
     boolean catchingUp = Conditions.isCurrent(resource) && !settledOnce.contains(id);
     return progressOf(id)
-        .filter(progress -> progress.outcome().intent().generation() == Api.generationOf(resource))
+        .filter(progress -> progress.isAbout(TYPE.intentOf(resource)))
         .filter(
             progress ->
                 !(catchingUp

@@ -147,4 +147,15 @@ class ConfigMapLedgerStoreTest {
     }
     return new Ledger(entries, true);
   }
+
+  @Test
+  void aLedgerThatWasDeletedSinceItWasReadIsStale() {
+    save(ledgerOf(1, "a"));
+    var basis = load();
+    HUB.kubectl("delete", "configmap", ConfigMapLedgerStore.HEAD, "-n", fleet.value()).orThrow();
+    assertThat(store.save(fleet, ledgerOf(2, "a"), basis))
+        .isInstanceOfSatisfying(
+            LedgerStore.Failed.class,
+            failed -> assertThat(failed.cause()).isInstanceOf(Failure.Stale.class));
+  }
 }
