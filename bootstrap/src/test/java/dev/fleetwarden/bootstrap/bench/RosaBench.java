@@ -36,7 +36,7 @@ final class RosaBench implements Benchmark {
             new RosaFleet(
                 hub,
                 RosaFleet.behind(TestClusters.member(2)),
-                "--controllers=rosa",
+                "--controllers=members",
                 "--ocm-poll-interval=" + GoDuration.format(POLL));
         var operator = Launched.operator(rosa.fleet).started()) {
       rosa.lendCredentials();

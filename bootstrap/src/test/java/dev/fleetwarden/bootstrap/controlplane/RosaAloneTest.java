@@ -68,7 +68,7 @@ class RosaAloneTest {
 
   @Test
   void aReadyClusterCausesNoWriteAndNoSignInEvenAfterARestart() {
-    start("--controllers=rosa", "--ocm-poll-interval=30ms");
+    start("--ocm-poll-interval=30ms");
     rosa.create(NAME, "{}");
     rosa.awaitRunning(NAME);
     rosa.awaitSearches(2);
@@ -93,7 +93,7 @@ class RosaAloneTest {
 
   @Test
   void theMemberFollowsItsLabelsAndWhatIsDeletedComesBack() {
-    start();
+    start("--controllers=members");
     rosa.create(NAME, "{}");
     rosa.awaitRunning(NAME);
     rosa.patch("MemberCluster", NAME, "{metadata: {labels: {mine: kept}}, spec: {gateway: true}}");
@@ -146,7 +146,7 @@ class RosaAloneTest {
 
   @Test
   void aFailingSearchKeepsTheFinalizerBacksOffAndIsReportedOnce() {
-    start("--controllers=rosa");
+    start();
     rosa.create(NAME, "{}");
     rosa.awaitRunning(NAME);
     var times = new CopyOnWriteArrayList<Long>();

@@ -107,7 +107,7 @@ public final class RosaFleet implements AutoCloseable {
     var all =
         new ArrayList<>(
             List.of(
-                "--controllers=members,rbac,rosa",
+                "--controllers=rosa",
                 "--ocm-poll-interval=100ms",
                 "--sts-endpoint=" + ocm.stsEndpoint()));
     all.addAll(List.of(flags));

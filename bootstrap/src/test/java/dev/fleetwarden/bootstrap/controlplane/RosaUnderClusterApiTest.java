@@ -94,7 +94,7 @@ class RosaUnderClusterApiTest {
 
   @BeforeEach
   void start() {
-    rosa = new RosaFleet(hub, host, "--kubeconfig=" + asOperator);
+    rosa = new RosaFleet(hub, host, "--controllers=members,rbac", "--kubeconfig=" + asOperator);
   }
 
   @AfterEach
