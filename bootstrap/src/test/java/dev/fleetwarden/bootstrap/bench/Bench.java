@@ -16,14 +16,12 @@ public final class Bench {
     var parts = new LinkedHashMap<String, Benchmark>();
     parts.put("rbac", new RbacBench());
     parts.put("admission", new AdmissionBench());
-    parts.put("fleet", new FleetBench());
     parts.put("certificates", new CertificateBench());
     parts.put("projects", new ProjectBench());
-    parts.put("admission", new AdmissionBench());
-    parts.put("fleet", new FleetBench());
     parts.put("cli", new CommandLineBench());
     parts.put("gateway", new GatewayBench());
     parts.put("rosa", new RosaBench());
+    parts.put("fleet", new FleetBench());
     return parts;
   }
 
