@@ -18,7 +18,6 @@ import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.kubeclient.ApiRequest;
 import dev.fleetwarden.local.controlplane.Ports;
 import dev.fleetwarden.testkit.Command;
-import dev.fleetwarden.testkit.Programs;
 import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
 import java.io.BufferedReader;
@@ -30,14 +29,11 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import okhttp3.WebSocket;
-import okhttp3.WebSocketListener;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -60,7 +56,13 @@ class SignInTest {
   private static String payments;
   private static String checkout;
 
-  @TempDir private Path home;
+  private final Path home;
+  private final Workstation desk;
+
+  SignInTest(@TempDir Path home) {
+    this.home = home;
+    desk = new Workstation(home);
+  }
 
   @BeforeAll
   static void start() {
@@ -114,34 +116,36 @@ class SignInTest {
     assertThat(ocLogin(ANN, "wrong").out()).contains("401");
     assertThat(ocLogin(ANN, site.password()).orThrow())
         .contains("Login successful", payments, checkout);
-    assertThat(run("oc", "whoami").orThrow()).isEqualToIgnoringNewLines(ANN);
-    assertThat(run("oc", "projects", "-q").orThrow().lines()).containsExactly(checkout, payments);
-    assertThat(run("oc", "get", "projects").orThrow())
+    assertThat(desk.run("oc", "whoami").orThrow()).isEqualToIgnoringNewLines(ANN);
+    assertThat(desk.run("oc", "projects", "-q").orThrow().lines())
+        .containsExactly(checkout, payments);
+    assertThat(desk.run("oc", "get", "projects").orThrow())
         .contains(payments)
         .doesNotContain("kube-system");
-    assertThat(run("oc", "project", payments).orThrow()).contains("Now using project");
-    assertThat(run("oc", "project", "kube-system").succeeded()).isFalse();
+    assertThat(desk.run("oc", "project", payments).orThrow()).contains("Now using project");
+    assertThat(desk.run("oc", "project", "kube-system").succeeded()).isFalse();
 
-    run("oc", "create", "configmap", "from-oc").orThrow();
-    assertThat(run("oc", "get", "secrets").err()).contains("Forbidden", ANN);
-    assertThat(run("oc", "get", "configmaps", "-n", "default").err()).contains("Forbidden");
-    assertThat(run("oc", "get", "secrets", "--as=admin", "--as-group=system:masters").err())
+    desk.run("oc", "create", "configmap", "from-oc").orThrow();
+    assertThat(desk.run("oc", "get", "secrets").err()).contains("Forbidden", ANN);
+    assertThat(desk.run("oc", "get", "configmaps", "-n", "default").err()).contains("Forbidden");
+    assertThat(desk.run("oc", "get", "secrets", "--as=admin", "--as-group=system:masters").err())
         .contains("Forbidden", ANN);
 
-    var token = new BearerToken(run("oc", "whoami", "-t").orThrow().strip());
-    run("oc", "logout").orThrow();
+    var token = new BearerToken(desk.run("oc", "whoami", "-t").orThrow().strip());
+    desk.run("oc", "logout").orThrow();
     assertThat(entrance.owner(token)).isEmpty();
   }
 
   @Test
   void ocAsksWhoCanAndLogsInWithNoProject() {
     assertThat(ocLogin(NEWCOMER, site.password()).orThrow()).contains("don't have any projects");
-    assertThat(run("oc", "policy", "who-can", "create", "configmaps", "-n", payments).succeeded())
+    assertThat(
+            desk.run("oc", "policy", "who-can", "create", "configmaps", "-n", payments).succeeded())
         .isFalse();
 
     ocLogin(ZOE, site.password()).orThrow();
-    assertThat(run("oc", "whoami").orThrow()).isEqualToIgnoringNewLines(ZOE);
-    assertThat(run("oc", "policy", "who-can", "create", "cm", "-n", payments).orThrow())
+    assertThat(desk.run("oc", "whoami").orThrow()).isEqualToIgnoringNewLines(ZOE);
+    assertThat(desk.run("oc", "policy", "who-can", "create", "cm", "-n", payments).orThrow())
         .contains(SHOP, "system:masters")
         .doesNotContain(ZOE);
   }
@@ -152,7 +156,7 @@ class SignInTest {
     var result = login(ANN);
     assertThat(result.orThrow().lines()).containsExactly(one.toString());
     assertThat(kubeconfig).content().doesNotContain("sha256~");
-    assertThat(run("kubectl", "config", "current-context").orThrow())
+    assertThat(desk.run("kubectl", "config", "current-context").orThrow())
         .isEqualToIgnoringNewLines(cluster.name());
     try (var saved = Files.list(home.resolve(".kube/fleetwarden"))) {
       assertThat(saved)
@@ -164,26 +168,28 @@ class SignInTest {
     }
 
     // The sign-in stands, so this asks for nothing.
-    TestCli.run(environment(), "", "login", site.url().at("/console/"), "--use=one").orThrow();
-    useThisBuild(kubeconfig);
-    assertThat(run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
-    assertThat(run("kubectl", "get", "configmaps", "-n", checkout).succeeded()).isTrue();
-    assertThat(run("kubectl", "get", "secrets", "-n", checkout).err()).contains("Forbidden");
+    TestCli.run(desk.environment(), "", "login", site.url().at("/console/"), "--use=one").orThrow();
+    desk.useThisBuild(kubeconfig);
+    assertThat(desk.run("kubectl", "auth", "whoami").orThrow()).contains(ANN, SHOP);
+    assertThat(desk.run("kubectl", "get", "configmaps", "-n", checkout).succeeded()).isTrue();
+    assertThat(desk.run("kubectl", "get", "secrets", "-n", checkout).err()).contains("Forbidden");
 
-    TestCli.run(environment(), "", "logout", site.url().origin()).orThrow();
-    assertThat(TestCli.run(environment(), "", "credential", site.url().origin()).err())
+    TestCli.run(desk.environment(), "", "logout", site.url().origin()).orThrow();
+    assertThat(TestCli.run(desk.environment(), "", "credential", site.url().origin()).err())
         .contains("run fleetwarden login");
   }
 
   @Test
   void loginSaysWhatIsWrongAndWritesNothing() {
     var url = site.url().origin();
-    assertThat(TestCli.run(environment(), "x\n", "login", url, "-u", ZOE, "--password-stdin").err())
+    assertThat(
+            TestCli.run(desk.environment(), "x\n", "login", url, "-u", ZOE, "--password-stdin")
+                .err())
         .contains("--certificate-authority")
         .hasLineCount(1);
     assertThat(
             TestCli.run(
-                    environment(),
+                    desk.environment(),
                     "x\n",
                     "login",
                     url,
@@ -193,7 +199,7 @@ class SignInTest {
                     "--certificate-authority=" + site.authority())
                 .err())
         .contains("do not match");
-    assertThat(TestCli.run(environment(), "", "login", "http://127.0.0.1:1").exitCode())
+    assertThat(TestCli.run(desk.environment(), "", "login", "http://127.0.0.1:1").exitCode())
         .isEqualTo(2);
     assertThat(home).isEmptyDirectory();
   }
@@ -245,7 +251,7 @@ class SignInTest {
           .http()
           .newWebSocket(
               watch.newBuilder().header("Origin", site.url().origin()).build(),
-              new Recorder(messages));
+              new SocketRecorder(messages));
       cluster.kubectl("create", "configmap", "watched", "-n", payments).orThrow();
       TestFleet.eventually(
           () -> assertThat(messages).anyMatch(message -> message.contains("\"watched\"")));
@@ -390,7 +396,7 @@ class SignInTest {
   }
 
   private Command.Result ocLogin(String user, String password) {
-    return run(
+    return desk.run(
         "oc",
         "login",
         site.url().of(one),
@@ -403,7 +409,7 @@ class SignInTest {
 
   private Command.Result login(String user) {
     return TestCli.run(
-        environment(),
+        desk.environment(),
         site.password() + "\r\n",
         "login",
         site.url().origin(),
@@ -411,53 +417,5 @@ class SignInTest {
         user,
         "--password-stdin",
         "--certificate-authority=" + site.authority());
-  }
-
-  /** In place of the launcher, which would build the product first. */
-  private void useThisBuild(Path kubeconfig) throws IOException {
-    var words =
-        TestCli.process(List.of()).command().stream()
-            .map(word -> "'" + word.replace("'", "'\\''") + "'");
-    var script =
-        Files.writeString(
-            home.resolve("fleetwarden"),
-            words.collect(Collectors.joining(" ", "#!/bin/sh\nexec ", " \"$@\"\n")));
-    Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
-    Files.writeString(
-        kubeconfig,
-        Files.readString(kubeconfig)
-            .replaceFirst("command: \".*fleetwarden\"", "command: ./fleetwarden"));
-  }
-
-  private Map<String, String> environment() {
-    return Map.of("HOME", home.toString(), "KUBECONFIG", home.resolve("kubeconfig").toString());
-  }
-
-  private Command.Result run(String program, String... arguments) {
-    var command =
-        new ProcessBuilder(
-            Stream.concat(Stream.of(Programs.require(program).toString()), Stream.of(arguments))
-                .toList());
-    command.environment().clear();
-    command.environment().putAll(environment());
-    return Command.run(command, "");
-  }
-
-  private static final class Recorder extends WebSocketListener {
-    private final Queue<String> messages;
-
-    Recorder(Queue<String> messages) {
-      this.messages = messages;
-    }
-
-    @Override
-    public void onMessage(WebSocket socket, String text) {
-      messages.add(text);
-    }
-
-    @Override
-    public void onFailure(WebSocket socket, Throwable cause, okhttp3.Response response) {
-      messages.add(response == null ? "cut" : response.toString());
-    }
   }
 }
