@@ -209,6 +209,40 @@ class LifecycleTest {
     members.forEach(member -> assertThat(Specs.held(member, "configmaps", "outlast")).isEmpty());
   }
 
+  @Test
+  void aParameterWhoseNamespaceIsMissingSaysSoAndNothingIsBoundUntilItComes() {
+    var policy = Specs.validating("homeless", "has(params.data)");
+    policy.withObject("/spec/paramKind").put("apiVersion", "v1").put("kind", "Secret");
+    var binding = Specs.validatingBinding("homeless");
+    binding
+        .withObject("/spec/paramRef")
+        .put("name", "s")
+        .put("namespace", "late")
+        .put("parameterNotFoundAction", "Deny");
+    var parameter =
+        Cases.yaml(
+            "{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: late}, stringData: {a: b}}");
+
+    fleet.apply("homeless", Specs.of(policy, binding, parameter));
+
+    fleet.until(
+        "homeless",
+        status ->
+            assertThat(Specs.failures(status))
+                .hasSize(2)
+                .allMatch(
+                    each ->
+                        each.contains("Rejected Secret/late/s")
+                            && each.contains("namespace late")));
+    var marks = marks();
+    members.forEach(member -> member.kubectl("create", "namespace", "late").orThrow());
+    fleet.synced("homeless");
+    members.forEach(
+        member ->
+            assertThat(Specs.writes(member, marks.get(member)))
+                .containsExactly("create secrets", "create " + POLICIES, "create " + BINDINGS));
+  }
+
   private Map<TestCluster, AuditLog.Mark> marks() {
     return members.stream()
         .collect(Collectors.toMap(member -> member, member -> member.audit().mark()));

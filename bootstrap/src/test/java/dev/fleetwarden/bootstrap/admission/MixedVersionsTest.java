@@ -140,7 +140,9 @@ class MixedVersionsTest {
       assertThat(member.audit().all())
           .filteredOn(
               request ->
-                  request.isWrite() && request.resource().equals("mutatingadmissionpolicies"))
+                  request.isWrite()
+                      && request.code() < 300
+                      && request.resource().equals("mutatingadmissionpolicies"))
           .extracting(request -> request.uri().split("/", -1)[3])
           .containsExactly("v1alpha1", "v1beta1");
     }

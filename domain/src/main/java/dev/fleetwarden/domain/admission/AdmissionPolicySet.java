@@ -85,6 +85,9 @@ public record AdmissionPolicySet(
   @Override
   public Set<ResourceKind> reads() {
     var kinds = new HashSet<>(deliveredParameterKinds());
+    if (!kinds.isEmpty()) {
+      kinds.add(ResourceKind.NAMESPACE);
+    }
     if (!kinds.isEmpty() || bundled.stream().anyMatch(part -> part.requires().isPresent())) {
       kinds.add(CustomKind.DEFINITIONS);
     }

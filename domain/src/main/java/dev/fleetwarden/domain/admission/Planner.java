@@ -9,6 +9,7 @@ import dev.fleetwarden.domain.delivery.ObjectKey;
 import dev.fleetwarden.domain.delivery.Ownership;
 import dev.fleetwarden.domain.delivery.Phase;
 import dev.fleetwarden.domain.delivery.Plan;
+import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.delivery.Snapshot;
 import dev.fleetwarden.domain.fleet.Failure;
 import java.util.HashMap;
@@ -161,6 +162,12 @@ final class Planner {
         && listing.namespaced()
         && key.namespace().isEmpty()) {
       draft.fail(key, Failure.Reason.REJECTED, "the kind is namespaced; set metadata.namespace");
+      return false;
+    }
+    if (!key.namespace().isEmpty()
+        && member.find(ObjectKey.of(ResourceKind.NAMESPACE, key.namespace())).isEmpty()) {
+      draft.fail(
+          key, Failure.Reason.REJECTED, "the namespace " + key.namespace() + " does not exist");
       return false;
     }
     if (!draft.claim(key)) {

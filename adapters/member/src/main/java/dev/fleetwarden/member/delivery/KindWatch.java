@@ -33,6 +33,7 @@ final class KindWatch implements AutoCloseable {
   private volatile @Nullable ObjectCache cache;
   private @Nullable ListWatch<LiveObject> watch;
   private boolean closed;
+  private volatile boolean looked;
 
   KindWatch(
       ResourceKind kind,
@@ -68,7 +69,13 @@ final class KindWatch implements AutoCloseable {
       discovery.forget(kind.group());
     }
     try {
-      serveAt(discovery.find(kind));
+      var found = discovery.find(kind);
+      serveAt(found);
+      if (!looked && found.isEmpty() && Discovery.mayBeCustom(kind)) {
+        // Its CRD, or its server, may have come just before this watch could hear of it.
+        expectNews();
+      }
+      looked = true;
     } catch (KubernetesClientException e) {
       unwatched = new Listing.Unreadable(ObjectCache.unreadable("discover " + kind, e));
       onChange.accept(kind);

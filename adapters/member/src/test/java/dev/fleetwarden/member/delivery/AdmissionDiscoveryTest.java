@@ -11,6 +11,7 @@ import dev.fleetwarden.domain.delivery.Listing;
 import dev.fleetwarden.domain.delivery.Manifest;
 import dev.fleetwarden.domain.delivery.Metadata;
 import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.delivery.Tree;
 import dev.fleetwarden.domain.delivery.Write;
 import dev.fleetwarden.kubeclient.ApiResource;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -131,6 +133,30 @@ class AdmissionDiscoveryTest {
 
     assertThat(gates.read()).isEqualTo(Next.RETRY);
     assertThat(gates.listing()).isInstanceOf(Listing.Unreadable.class);
+  }
+
+  @Test
+  void aCustomKindThatIsMissingAtFirstIsLookedForAgain() {
+    answers.put("/apis/example.com/v1", "{}");
+    var asked = new AtomicInteger();
+
+    try (var watch =
+        new KindWatch(
+            new ResourceKind("example.com", "Palette", "v1"),
+            connection,
+            discovery,
+            _ -> {},
+            _ -> asked.incrementAndGet())) {
+      watch.discover();
+      assertThat(watch.listing()).isEqualTo(Listing.NOT_SERVED);
+      answers.put(
+          "/apis/example.com/v1",
+          "{\"resources\": [{\"name\": \"palettes\", \"kind\": \"Palette\"}]}");
+      watch.discover();
+
+      assertThat(asked).hasValue(1);
+      assertThat(watch.cache()).isNotNull();
+    }
   }
 
   private static String serving(Family... families) {
