@@ -83,11 +83,11 @@ final class Specs {
     }
   }
 
-  /** A policy takes effect up to a second after it is stored. */
+  /** A policy takes effect within a second, but a server needs up to 30 to find a new paramKind. */
   static void awaitVerdict(TestCluster member, String name, String colour, String expected) {
     await()
         .pollDelay(Duration.ZERO)
-        .atMost(Duration.ofSeconds(20))
+        .atMost(Duration.ofSeconds(60))
         .untilAsserted(
             () -> assertThat(verdict(member, name, colour)).as(member.name()).contains(expected));
   }
