@@ -69,7 +69,7 @@ class KubescapeTest {
           new ArrayList<>(cases.stream().filter(each -> !each.expected().equals("pass")).toList());
       await()
           .pollInSameThread()
-          .atMost(Duration.ofSeconds(120))
+          .atMost(Duration.ofMinutes(2))
           .untilAsserted(
               () -> {
                 unproven.removeIf(each -> verdict.apply(each).equals(each.expected()));

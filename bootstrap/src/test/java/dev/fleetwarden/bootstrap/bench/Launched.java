@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 
 /** The operator as users run it: a process of its own, with the launcher's defaults. */
 public final class Launched implements AutoCloseable {
+  /** A folder for a flight recording of each operator, if wanted. */
+  private static final String PROFILES = System.getenv("FLEETWARDEN_PROFILES");
+
   private final Process process;
   private final Path log;
 
@@ -38,8 +41,12 @@ public final class Launched implements AutoCloseable {
     var arguments =
         Stream.of(List.of("run"), fleet.runFlags(), List.of(flags)).flatMap(List::stream).toList();
     var log = Files.createTempFile("fleetwarden-bench", ".log");
-    return new Launched(
-        command(arguments).redirectErrorStream(true).redirectOutput(log.toFile()).start(), log);
+    var command = command(arguments).redirectErrorStream(true).redirectOutput(log.toFile());
+    // The benchmark's own options are not the operator's.
+    command
+        .environment()
+        .put("JAVA_OPTS", PROFILES == null ? "" : "-XX:StartFlightRecording=settings=profile");
+    return new Launched(command.start(), log);
   }
 
   /** Waits until it has installed its CRDs and started its controllers. */
@@ -70,10 +77,21 @@ public final class Launched implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    if (PROFILES != null && process.isAlive()) {
+      var file =
+          Files.createDirectories(Path.of(PROFILES))
+              .resolve(process.pid() + ".jfr")
+              .toAbsolutePath();
+      Command.run(List.of("jcmd", Long.toString(process.pid()), "JFR.dump", "filename=" + file), "")
+          .orThrow();
+    }
     process.destroy();
     process.onExit().join();
     try (var lines = Files.lines(log)) {
-      lines.filter(line -> !line.contains(" INFO ")).limit(10).forEach(System.err::println);
+      lines
+          .filter(line -> line.contains(" ERROR ") || !line.matches("\\d.*|\\[.*"))
+          .limit(10)
+          .forEach(System.err::println);
     }
     Files.delete(log);
   }
