@@ -14,11 +14,14 @@ import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.web.client.HttpRemoteHub;
 import dev.fleetwarden.web.http.Authorities;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Optional;
 import okhttp3.HttpUrl;
 
 /** A real operator's public address, as a client meets it. */
 public record Entrance(LoopbackSite site) {
+  private static final String COOKIE = "__Host-fleetwarden-session=";
+
   /** Enrols the cluster with {@code gateway: true}, and waits until it is connected. */
   public static void open(TestFleet fleet, String member, TestCluster cluster) {
     fleet.enrol(member, cluster);
@@ -37,7 +40,7 @@ public record Entrance(LoopbackSite site) {
     }
   }
 
-  Optional<String> owner(BearerToken token) {
+  public Optional<String> owner(BearerToken token) {
     try (var hub = new HttpRemoteHub(site.url(), endpoint(""))) {
       return hub.roster(token).map(RemoteHub.Roster::user);
     }
@@ -54,7 +57,7 @@ public record Entrance(LoopbackSite site) {
     var request =
         new okhttp3.Request.Builder()
             .url(site.url().at("/console/api/" + call))
-            .header("Cookie", "__Host-fleetwarden-session=" + token.value());
+            .header("Cookie", COOKIE + token.value());
     try (var connection =
             KubeConnection.open(new ClusterAccess(endpoint(""), ClientCredential.NONE));
         var response = connection.http().newCall(request.build()).execute()) {
@@ -62,9 +65,32 @@ public record Entrance(LoopbackSite site) {
     }
   }
 
+  /** The status of a call with no body, as both the gateway and the console would know the user. */
+  public int status(BearerToken token, String method, String url) {
+    var body = method.equals("POST") ? new okhttp3.FormBody.Builder().build() : null;
+    var request =
+        new okhttp3.Request.Builder()
+            .url(url)
+            .method(method, body)
+            .header("Cookie", COOKIE + token.value());
+    try (var connection =
+            KubeConnection.open(
+                new ClusterAccess(
+                    endpoint(HttpUrl.get(url).resolve("/")),
+                    ClientCredential.bearer(token.value())));
+        var response = connection.http().newCall(request.build()).execute()) {
+      return response.code();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   private Endpoint endpoint(String path) {
+    return endpoint(HttpUrl.get(site.url().at(path)));
+  }
+
+  private Endpoint endpoint(HttpUrl url) {
     var authority = Optional.of(Authorities.pem(site.authority(), "the test's"));
-    return new Endpoint(
-        HttpUrl.get(site.url().at(path)), authority, false, Optional.empty(), Optional.empty());
+    return new Endpoint(url, authority, false, Optional.empty(), Optional.empty());
   }
 }

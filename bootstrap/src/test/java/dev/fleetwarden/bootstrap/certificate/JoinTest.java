@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetwarden.application.certificate.RotationListener;
+import dev.fleetwarden.bootstrap.Manual;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.hub.certificate.Calls;
 import dev.fleetwarden.hub.certificate.LeaseContext;
@@ -270,11 +271,7 @@ class JoinTest {
   /** The roles are read from the manual, so that what it lists is enough. */
   @Test
   void aNarrowRoleGetsATokenUnlessItMayRenewACertificate() throws IOException {
-    var manual =
-        Files.readString(
-            Path.of(System.getProperty("fleetwarden.checkout"), "docs", "certificates.md"));
-    var rules = manual.substring(manual.indexOf("rules:\n# Every member")).split("```", 2)[0];
-    var narrow = role(rules.substring(0, rules.indexOf("# Certificate")));
+    var narrow = role(Manual.memberRoleBefore("Certificates"));
     assertThat(join("--cluster-role", "absent").out()).contains("no ClusterRole absent");
     assertThat(join("--cluster-role", narrow).orThrow())
         .contains("with a token (the role " + narrow);
@@ -303,7 +300,7 @@ class JoinTest {
                 .isEmpty());
 
     join().orThrow();
-    assertThat(join("--cluster-role", role(rules)).orThrow())
+    assertThat(join("--cluster-role", role(Manual.memberRole())).orThrow())
         .contains("Kept", "with a certificate");
     eventually(
         () ->
@@ -378,13 +375,9 @@ class JoinTest {
         .asText();
   }
 
-  private String role(String rules) {
+  private String role(String documented) {
     var name = TestCluster.uniqueName("narrow");
-    signing.apply(
-        "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: "
-            + name
-            + "}\n"
-            + rules);
+    signing.apply(documented.replace("fleetwarden-member", name));
     return name;
   }
 

@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetwarden.api.Crds;
+import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
 import dev.fleetwarden.api.admission.SetContent;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.application.project.LedgerStore;
 import dev.fleetwarden.bootstrap.TestCli;
 import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.domain.delivery.RolloutProgress;
+import dev.fleetwarden.domain.delivery.Stance;
 import dev.fleetwarden.domain.fleet.FleetName;
+import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.hub.admission.PolicySetSource;
 import dev.fleetwarden.hub.project.ConfigMapLedgerStore;
 import dev.fleetwarden.hub.runtime.HubKinds;
 import dev.fleetwarden.kubeclient.ApiRequest;
@@ -27,6 +32,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,7 +130,33 @@ class LockedApiTest {
             (LedgerStore.Stored)
                 new ConfigMapLedgerStore(connection).load(new FleetName(fleet.name()));
         assertThat(loaded.ledger().isWhole()).isTrue();
-        assertThat(loaded.ledger().entries()).hasSize(ledger.path("data").size());
+        assertThat(loaded.ledger().entries())
+            .hasSize(ledger.path("data").size())
+            .allSatisfy(
+                (name, entry) ->
+                    assertThat(valuesOf(entry))
+                        .isEqualTo(
+                            ledger.path("data").path(name).asText().replaceAll("[a-z-]+=", "")));
+      }
+      for (var revision : ofKind(stored, "ControllerRevision")) {
+        hub.kubectlWithInput(revision.toString(), "-n", fleet.name(), "create", "-f", "-")
+            .orThrow();
+      }
+      for (var object : ofKind(stored, "AdmissionPolicySet")) {
+        var set =
+            Json.convert(
+                fleet.get("AdmissionPolicySet", object.at("/metadata/name").asText()),
+                AdmissionPolicySetResource.class);
+        var stance = (Stance.Active) new PolicySetSource(connection).intent(set).stance();
+        assertThat(
+                stance
+                    .rollout()
+                    .orElseThrow()
+                    .resumed()
+                    .delivered()
+                    .map(RolloutProgress.Edition::revision))
+            .as("the spec that waiting members are held to")
+            .contains(object.at("/status/rollout/delivered").asText());
       }
     }
     for (var revision : ofKind(stored, "ControllerRevision")) {
@@ -133,6 +165,15 @@ class LockedApiTest {
       // Another digest would start every rollout again.
       assertThat(revision.at("/metadata/name").asText()).endsWith(content.revision());
     }
+  }
+
+  private static String valuesOf(Ledger.Entry entry) {
+    return Stream.of(
+            entry.block().stream().map(block -> block.uids() + " " + block.mcsLabel()),
+            entry.reserved().stream(),
+            entry.absentSince().stream())
+        .flatMap(values -> values.map(Object::toString))
+        .collect(Collectors.joining(" "));
   }
 
   /** So that an int and a long of one value are equal. */

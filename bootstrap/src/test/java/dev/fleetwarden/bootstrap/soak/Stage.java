@@ -2,6 +2,7 @@ package dev.fleetwarden.bootstrap.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fleetwarden.bootstrap.Manual;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.testkit.Relay;
 import dev.fleetwarden.testkit.TestCluster;
@@ -12,7 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Clusters of its own and an operator process. The hub and the first member are behind relays that
@@ -51,7 +51,7 @@ final class Stage implements AutoCloseable {
   void open() throws IOException {
     operator = launch();
     for (var member : members) {
-      member.apply(documentedRole() + "---\n" + fixtures());
+      member.apply(Manual.memberRoleBefore("AdmissionPolicySet") + "---\n" + fixtures());
       TestFleet.eventually(
           () -> assertThat(member.allowed(OPERATOR, List.of(), "list", "namespaces", "")).isTrue());
     }
@@ -88,15 +88,6 @@ final class Stage implements AutoCloseable {
 
   private OperatorProcess launch() {
     return new OperatorProcess(fleet, folder, "--kubeconfig=" + hubKubeconfig);
-  }
-
-  private static String documentedRole() throws IOException {
-    var manual =
-        Files.readString(Path.of(System.getProperty("fleetwarden.checkout"), "docs", "rbac.md"));
-    return Stream.of(manual.split("```(yaml)?"))
-        .filter(block -> block.contains("name: fleetwarden-member"))
-        .findFirst()
-        .orElseThrow();
   }
 
   /** The operator's binding, and two that it must never touch. */
