@@ -2,6 +2,8 @@ package dev.fleetwarden.kubeclient;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -11,7 +13,7 @@ import java.io.IOException;
 
 /** The process's one JSON mapper for trees, and its one serialization of fabric8's types. */
 public final class Json {
-  public static final ObjectMapper MAPPER = new ObjectMapper();
+  public static final ObjectMapper MAPPER = newMapper();
 
   private Json() {}
 
@@ -46,8 +48,15 @@ public final class Json {
     };
   }
 
+  /** Jackson would otherwise keep buffers for each thread, and every watch has a thread. */
+  private static ObjectMapper newMapper() {
+    return new ObjectMapper(
+        JsonFactory.builder().recyclerPool(JsonRecyclerPools.sharedBoundedPool()).build());
+  }
+
   /** Apart, so that a command which reads only trees never pays for it. */
   private static final class Typed {
-    static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
+    static final KubernetesSerialization SERIALIZATION =
+        new KubernetesSerialization(newMapper(), true);
   }
 }

@@ -181,7 +181,7 @@ public final class DeliveryEngine implements AutoCloseable {
       workers.remove(member);
       return Next.REST;
     }
-    return worker(member).pass(census);
+    return worker(member).pass(() -> census);
   }
 
   private MemberWorker worker(MemberId member) {

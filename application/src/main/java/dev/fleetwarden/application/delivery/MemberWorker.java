@@ -2,14 +2,13 @@ package dev.fleetwarden.application.delivery;
 
 import dev.fleetwarden.application.runtime.Next;
 import dev.fleetwarden.domain.delivery.Assignment;
-import dev.fleetwarden.domain.delivery.Listing;
 import dev.fleetwarden.domain.delivery.Mandate;
-import dev.fleetwarden.domain.delivery.ObjectKey;
 import dev.fleetwarden.domain.delivery.PolicyId;
 import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.delivery.Snapshot;
 import dev.fleetwarden.domain.fleet.MemberId;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,12 +16,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one member to its assignments: observe, plan, write, and report what remains. */
 final class MemberWorker {
+  /**
+   * Planning takes turns, so that a change to a large fleet is sent everywhere before the first
+   * members are checked. A turn never waits on a member.
+   */
+  private static final Semaphore PLANNING =
+      new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() - 1), true);
+
   private final MemberId id;
   private final Desk desk = new Desk();
   private final FleetRegistry registry;
@@ -35,6 +43,7 @@ final class MemberWorker {
   // Touched only from pass(), which never runs twice at once.
   private Map<PolicyId, Errand> errands = Map.of();
   private @Nullable MemberLink lastLink;
+  private @Nullable Orphans orphans;
   private int lastOrphans = -1;
 
   MemberWorker(
@@ -63,11 +72,11 @@ final class MemberWorker {
     return writing;
   }
 
-  Next pass(Census census) {
-    long edition = desk.edition();
+  Next pass(Supplier<Census> census) {
     var link = registry.link(id).orElse(null);
     if (link == null || !link.equals(lastLink)) {
       errands = Map.of();
+      orphans = null;
       lastLink = link;
     }
     if (link == null) {
@@ -75,23 +84,17 @@ final class MemberWorker {
       writing = false;
       return Next.REST;
     }
-    var assignments = new ArrayList<>(desk.assignments());
-    var observed = observe(link, assignments, census);
-    assignments.addAll(tendOrphans(observed, census, assignments));
-
-    var now = clock.instant();
-    var round = new Round(observed, census.roster(), now);
-    var current = new HashMap<PolicyId, Errand>();
-    for (var assignment : assignments) {
-      var errand = errands.get(assignment.policy());
-      errand =
-          errand != null && errand.assignment().equals(assignment)
-              ? errand
-              : new Errand(assignment);
-      current.put(assignment.policy(), errand);
-      round.add(errand);
+    long edition;
+    Instant now;
+    Round round;
+    PLANNING.acquireUninterruptibly();
+    try {
+      edition = desk.edition();
+      now = clock.instant();
+      round = plan(link, census.get(), now);
+    } finally {
+      PLANNING.release();
     }
-    errands = current;
     if (!round.steps().isEmpty()) {
       writing = true;
     }
@@ -109,6 +112,26 @@ final class MemberWorker {
         link,
         () -> desk.edition() == edition && link.equals(registry.link(id).orElse(null)));
     return Next.after(Duration.ZERO);
+  }
+
+  private Round plan(MemberLink link, Census census, Instant now) {
+    var assignments = new ArrayList<>(desk.assignments());
+    var observed = observe(link, assignments, census);
+    assignments.addAll(tendOrphans(observed, census, assignments));
+
+    var round = new Round(observed, census.roster(), now);
+    var current = new HashMap<PolicyId, Errand>();
+    for (var assignment : assignments) {
+      var errand = errands.get(assignment.policy());
+      errand =
+          errand != null && errand.assignment().equals(assignment)
+              ? errand
+              : new Errand(assignment);
+      current.put(assignment.policy(), errand);
+      round.add(errand);
+    }
+    errands = current;
+    return round;
   }
 
   private Snapshot observe(MemberLink link, List<Assignment> assignments, Census census) {
@@ -133,32 +156,20 @@ final class MemberWorker {
   /** Counts the orphans, and returns assignments under which their expiries still happen. */
   private List<Assignment> tendOrphans(
       Snapshot observed, Census census, List<Assignment> assigned) {
-    var tending = new ArrayList<Assignment>();
-    var counted = new HashSet<ObjectKey>();
-    boolean complete = !census.kinds().isEmpty();
-    for (var kind : census.kinds()) {
-      for (var resource : kind.footprint(observed)) {
-        complete &= !(observed.listing(resource) instanceof Listing.Pending);
-        if (observed.listing(resource) instanceof Listing.Complete listing) {
-          census
-              .roster()
-              .orphans(listing.objects().values(), id.fleet())
-              .forEach(
-                  (owner, objects) -> {
-                    objects.forEach(object -> counted.add(object.key()));
-                    if (owner.kind().equals(kind.name())
-                        && assigned.stream().noneMatch(each -> each.policy().equals(owner))) {
-                      tending.add(Assignment.forOrphans(owner, kind));
-                    }
-                  });
-        }
-      }
-    }
-    if (complete && counted.size() != lastOrphans) {
-      lastOrphans = counted.size();
+    var before = orphans;
+    var found =
+        before != null && before.stillHold(observed, census)
+            ? before
+            : Orphans.in(observed, census, id.fleet());
+    orphans = found;
+    if (found.complete() && found.count() != lastOrphans) {
+      lastOrphans = found.count();
       listener.countedOrphans(id, lastOrphans);
     }
-    return tending.stream().distinct().toList();
+    return found.assignments().stream()
+        .filter(
+            orphan -> assigned.stream().noneMatch(each -> each.policy().equals(orphan.policy())))
+        .toList();
   }
 
   private void carryOut(Round round, MemberLink link, BooleanSupplier stillWanted) {

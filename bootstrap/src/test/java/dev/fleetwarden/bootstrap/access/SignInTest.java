@@ -240,9 +240,14 @@ class SignInTest {
   @Test
   void signOutCutsOpenWatchesOverHttpAndWebSocket() throws IOException {
     var token = entrance.token(ZOE);
+    // With no version, a server on an etcd that cannot report its progress may time the watch out.
     var watch =
         new okhttp3.Request.Builder()
-            .url(site.url().of(one) + "/" + String.join("/", configMaps(payments)) + "?watch=true")
+            .url(
+                site.url().of(one)
+                    + "/"
+                    + String.join("/", configMaps(payments))
+                    + "?watch=true&resourceVersion=0")
             .build();
     var messages = new LinkedBlockingQueue<String>();
     try (var member = entrance.connect(token, one);
@@ -256,7 +261,10 @@ class SignInTest {
       TestFleet.eventually(
           () -> assertThat(messages).anyMatch(message -> message.contains("\"watched\"")));
       var lines = new BufferedReader(response.body().charStream());
-      assertThat(lines.lines().anyMatch(line -> line.contains("\"watched\""))).isTrue();
+      var before = new ArrayList<String>();
+      assertThat(lines.lines().peek(before::add).anyMatch(line -> line.contains("\"watched\"")))
+          .as("%s", before)
+          .isTrue();
 
       var result =
           TestCli.run(

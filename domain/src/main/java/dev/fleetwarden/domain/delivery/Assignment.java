@@ -4,10 +4,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One policy's orders for one member. */
 public record Assignment(
@@ -42,6 +44,23 @@ public record Assignment(
       case Mandate.Withdraw _ -> kind.withdraw(ownership, observed);
       case Mandate.Release _ -> release(ownership, observed, now);
     };
+  }
+
+  /** The generation goes first. A record would begin by comparing two whole policies. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Assignment that
+        && generation == that.generation
+        && adopt == that.adopt
+        && policy.equals(that.policy)
+        && kind.equals(that.kind)
+        && marks.equals(that.marks)
+        && mandate.equals(that.mandate);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(policy, generation);
   }
 
   /** Without our marks nobody would revoke what has run out already, so that goes instead. */

@@ -137,8 +137,8 @@ final class RbacPlanner {
 
   private Stream<LiveObject> owned(List<ResourceKind> kinds, Set<ObjectKey> except) {
     return kinds.stream()
-        .flatMap(kind -> ownership.owned(observed, kind).stream())
-        .filter(live -> !except.contains(live.key()))
+        .flatMap(kind -> observed.objects(kind).stream())
+        .filter(live -> ownership.owns(live) && !except.contains(live.key()))
         .sorted(Comparator.comparing(LiveObject::key));
   }
 }
