@@ -22,7 +22,12 @@ import java.util.stream.Collectors;
  */
 final class RbacBench implements Benchmark {
   private static final int PAIRS = 200;
-  private static final int WARM_UPS = 3;
+
+  /**
+   * On two cores the JIT competes with the work for about this long. Those rounds are shown too.
+   */
+  private static final int WARM_UPS = 10;
+
   private static final int ROUNDS = 7;
 
   @Override
@@ -41,6 +46,8 @@ final class RbacBench implements Benchmark {
       fleet.awaitReason("MemberCluster", "one", "Connected");
       var ours = new Samples();
       var floor = new Samples();
+      var early = new Samples();
+      var earlyFloor = new Samples();
       for (int round = -WARM_UPS; round < ROUNDS; round++) {
         var work = new Workload("round" + round, PAIRS);
         var catalog = ApiRequest.post(CATALOGS.collection(fleet.name()), work.catalog());
@@ -58,10 +65,8 @@ final class RbacBench implements Benchmark {
           Floor.concurrently(
               32, work.names(), name -> bare.send(ApiRequest.delete(kind.object(null, name))));
         }
-        if (round >= 0) {
-          ours.add(delivered);
-          floor.add(posted);
-        }
+        (round < 0 ? early : ours).add(delivered);
+        (round < 0 ? earlyFloor : floor).add(posted);
       }
       var kubectl = kubectl(toTwin, onTwin);
       results.atLeast(
@@ -74,6 +79,9 @@ final class RbacBench implements Benchmark {
           Samples.ratio(ours.median(), floor.median()),
           1.5,
           ours + " against " + floor);
+      results.figure(
+          "The same in an operator's first " + WARM_UPS + " deliveries",
+          early + " against " + earlyFloor);
       drift(results, fleet, onMember, vandal, bare);
     }
   }

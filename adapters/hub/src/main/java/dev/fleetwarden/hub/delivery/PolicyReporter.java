@@ -26,7 +26,7 @@ import java.util.function.Function;
 final class PolicyReporter<R extends CustomResource<? extends PolicySpec, PolicyStatus>>
     implements DeliveryListener, AutoCloseable {
   /** An edit that arrives within this costs one status write, not two. */
-  private static final Duration SETTLING = Duration.ofMillis(750);
+  private static final Duration SETTLING = Duration.ofMillis(1500);
 
   private static final Duration BETWEEN_REPAIR_EVENTS = Duration.ofSeconds(10);
   private static final int FAILURE_EVENTS = 5;
