@@ -312,7 +312,14 @@ class JoinTest {
 
   @Test
   void aBoundTokenIsRenewedAtHalfOfItsLife() {
-    var narrow = role("rules: []");
+    var narrow =
+        role(
+            """
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRole
+        metadata: {name: fleetwarden-member}
+        rules: []
+        """);
     join("--cluster-role", narrow, "--duration", "1h").orThrow();
     fleet.stopOperator();
     var first = Credentials.stored(fleet, "one-kubeconfig");
