@@ -14,10 +14,11 @@ final class Chart {
     int height = 60 + ROW * ratios.size();
     var svg =
         new StringBuilder(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 960 %d\" font-family=\"sans-serif\" font-size=\"13\">\n"
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"-130 0 1090 %d\" font-family=\"sans-serif\" font-size=\"13\">\n"
                 .formatted(height));
-    svg.append("<rect width=\"960\" height=\"%d\" fill=\"#fff\"/>\n".formatted(height));
-    svg.append(text(LABELS + TARGET, 22, "middle", "target (shorter is better)"));
+    svg.append("<rect x=\"-130\" width=\"1090\" height=\"%d\" fill=\"#fff\"/>\n".formatted(height));
+    svg.append(
+        text(LABELS + TARGET, 22, "middle", "target (shorter is better; bars stop at twice it)"));
     int y = 40;
     for (var ratio : ratios) {
       int width = (int) Math.round(Math.min(ratio.share(), 2) * TARGET);
