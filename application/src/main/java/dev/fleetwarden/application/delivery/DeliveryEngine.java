@@ -37,6 +37,7 @@ public final class DeliveryEngine implements AutoCloseable {
   private final List<DeliveryListener> listeners = new CopyOnWriteArrayList<>();
   private final Map<PolicyId, Published> policies = new ConcurrentHashMap<>();
   private final Map<MemberId, MemberWorker> workers = new ConcurrentHashMap<>();
+  private final Amendments amendments = new Amendments();
   private final WorkQueue<PolicyId> placing = new WorkQueue<>("policy", this::place);
   private final WorkQueue<MemberId> working = new WorkQueue<>("member", this::work);
   private volatile Census census = Census.NONE;
@@ -127,6 +128,7 @@ public final class DeliveryEngine implements AutoCloseable {
         worker(standing.id()).desk().dismiss(id);
         working.add(standing.id());
       }
+      amendments.forget(id);
       listeners.forEach(listener -> listener.retracted(id));
       return Next.REST;
     }
@@ -186,7 +188,9 @@ public final class DeliveryEngine implements AutoCloseable {
 
   private MemberWorker worker(MemberId member) {
     return workers.computeIfAbsent(
-        member, _ -> new MemberWorker(member, registry, clock, new Broadcast(), this::foldSoon));
+        member,
+        _ ->
+            new MemberWorker(member, registry, amendments, clock, new Broadcast(), this::foldSoon));
   }
 
   private void foldSoon(PolicyId policy) {

@@ -41,6 +41,7 @@ final class MemberWorker {
   private volatile boolean writing;
 
   // Touched only from pass(), which never runs twice at once.
+  private final Planning planning;
   private Map<PolicyId, Errand> errands = Map.of();
   private @Nullable MemberLink lastLink;
   private @Nullable Orphans orphans;
@@ -49,11 +50,13 @@ final class MemberWorker {
   MemberWorker(
       MemberId id,
       FleetRegistry registry,
+      Amendments amendments,
       InstantSource clock,
       DeliveryListener listener,
       Consumer<PolicyId> onReport) {
     this.id = id;
     this.registry = registry;
+    this.planning = new Planning(amendments);
     this.clock = clock;
     this.listener = listener;
     this.onReport = onReport;
@@ -76,6 +79,7 @@ final class MemberWorker {
     var link = registry.link(id).orElse(null);
     if (link == null || !link.equals(lastLink)) {
       errands = Map.of();
+      planning.retain(Set.of());
       orphans = null;
       lastLink = link;
     }
@@ -119,7 +123,7 @@ final class MemberWorker {
     var observed = observe(link, assignments, census);
     assignments.addAll(tendOrphans(observed, census, assignments));
 
-    var round = new Round(observed, census.roster(), now);
+    var round = new Round(planning, observed, census.roster(), now);
     var current = new HashMap<PolicyId, Errand>();
     for (var assignment : assignments) {
       var errand = errands.get(assignment.policy());
@@ -131,6 +135,7 @@ final class MemberWorker {
       round.add(errand);
     }
     errands = current;
+    planning.retain(current.keySet());
     return round;
   }
 

@@ -24,6 +24,7 @@ import java.util.Optional;
 final class Round {
   private static final System.Logger LOG = System.getLogger(Round.class.getName());
 
+  private final Planning planning;
   private final Snapshot observed;
   private final Roster roster;
   private final Instant now;
@@ -33,7 +34,8 @@ final class Round {
   private final List<Report> reports = new ArrayList<>();
   private final List<Instant> moments = new ArrayList<>();
 
-  Round(Snapshot observed, Roster roster, Instant now) {
+  Round(Planning planning, Snapshot observed, Roster roster, Instant now) {
+    this.planning = planning;
     this.observed = observed;
     this.roster = roster;
     this.now = now;
@@ -42,13 +44,15 @@ final class Round {
   void add(Errand errand) {
     var assignment = errand.assignment();
     var needs = assignment.needs(observed);
-    observed.obstacle(needs).ifPresent(cause -> reports.add(Report.unreadable(assignment, cause)));
     if (!observed.knows(needs)) {
+      observed
+          .obstacle(needs)
+          .ifPresent(cause -> reports.add(Report.unreadable(assignment, cause)));
       return;
     }
     Plan plan;
     try {
-      plan = assignment.plan(observed, roster, now);
+      plan = planning.plan(assignment, observed, roster, now);
     } catch (RuntimeException defect) {
       // One policy's defect must not stop another's revocation.
       LOG.log(Level.ERROR, "Cannot plan " + assignment.policy(), defect);

@@ -32,8 +32,12 @@ public record Assignment(
     return kinds;
   }
 
+  public Ownership ownership(Roster roster) {
+    return new Ownership(policy, marks, adopt, roster);
+  }
+
   public Plan plan(Snapshot observed, Roster roster, Instant now) {
-    var ownership = new Ownership(policy, marks, adopt, roster);
+    var ownership = ownership(roster);
     return switch (mandate) {
       case Mandate.Deliver deliver -> deliver.policy().plan(ownership, observed, now);
       case Mandate.Wait wait ->

@@ -1,6 +1,7 @@
 package dev.fleetwarden.domain.delivery;
 
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 
 /** A valid spec that can say what a member needs. Immutable and compared by value. */
@@ -13,6 +14,11 @@ public interface Policy {
 
   /** The steps that bring the member to this spec. */
   Plan plan(Ownership ownership, Snapshot observed, Instant now);
+
+  /** How this differs from an earlier spec, for a policy that can plan from that alone. */
+  default Optional<Amendment> amending(Policy earlier) {
+    return Optional.empty();
+  }
 
   /** For a member whose withdrawal is held: removals and expiries, never additions. */
   Plan planRemovals(Ownership ownership, Snapshot observed, Instant now);

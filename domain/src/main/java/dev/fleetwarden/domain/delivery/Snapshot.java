@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** One member at one moment: all that a plan may rest on. */
 public record Snapshot(KubernetesVersion version, Map<ResourceKind, Listing> listings) {
@@ -22,10 +23,13 @@ public record Snapshot(KubernetesVersion version, Map<ResourceKind, Listing> lis
 
   /** Whether the member has said what it holds of each of these kinds. */
   public boolean knows(Set<ResourceKind> kinds) {
-    return kinds.stream()
-        .map(this::listing)
-        .allMatch(
-            listing -> listing instanceof Listing.Complete || listing instanceof Listing.NotServed);
+    for (var kind : kinds) {
+      var listing = listing(kind);
+      if (!(listing instanceof Listing.Complete || listing instanceof Listing.NotServed)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Why one of these kinds cannot be read, if one cannot. */
@@ -43,6 +47,25 @@ public record Snapshot(KubernetesVersion version, Map<ResourceKind, Listing> lis
 
   public Optional<LiveObject> find(ObjectKey key) {
     return Optional.ofNullable(byKey(key.kind()).get(key));
+  }
+
+  /** The member as if, of these kinds, it had only the objects that pass. */
+  public Snapshot limitedTo(Set<ResourceKind> kinds, Predicate<ObjectKey> wanted) {
+    var limited = new HashMap<>(listings);
+    for (var kind : kinds) {
+      if (listing(kind) instanceof Listing.Complete all && !all.objects().isEmpty()) {
+        var some = new HashMap<ObjectKey, LiveObject>();
+        all.objects()
+            .forEach(
+                (key, object) -> {
+                  if (wanted.test(key)) {
+                    some.put(key, object);
+                  }
+                });
+        limited.put(kind, new Listing.Complete(all.version(), all.namespaced(), some));
+      }
+    }
+    return new Snapshot(version, limited);
   }
 
   /** The member as it would be if these writes succeeded. */

@@ -1,5 +1,6 @@
 package dev.fleetwarden.domain.rbac;
 
+import dev.fleetwarden.domain.delivery.Amendment;
 import dev.fleetwarden.domain.delivery.Draft;
 import dev.fleetwarden.domain.delivery.Ownership;
 import dev.fleetwarden.domain.delivery.Plan;
@@ -13,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The access that a fleet's selected members are to grant. */
@@ -36,9 +38,12 @@ public record RbacCatalog(List<Binding> bindings) implements Policy {
 
   @Override
   public Set<ResourceKind> reads() {
-    return bindings.stream().anyMatch(binding -> binding.scope() instanceof Scope.Namespaces)
-        ? Set.of(ResourceKind.NAMESPACE)
-        : Set.of();
+    for (var binding : bindings) {
+      if (binding.scope() instanceof Scope.Namespaces) {
+        return Set.of(ResourceKind.NAMESPACE);
+      }
+    }
+    return Set.of();
   }
 
   @Override
@@ -46,6 +51,13 @@ public record RbacCatalog(List<Binding> bindings) implements Policy {
     var draft = new Draft(ownership, observed);
     return new RbacPlanner(draft, ownership, observed)
         .plan(Grants.of(bindings, observed, now, draft));
+  }
+
+  @Override
+  public Optional<Amendment> amending(Policy earlier) {
+    return earlier instanceof RbacCatalog catalog
+        ? CatalogAmendment.between(catalog, this)
+        : Optional.empty();
   }
 
   @Override

@@ -36,7 +36,7 @@ record Scenario(Snapshot member, RbacCatalog catalog, Ownership ownership) {
   static final List<String> VERBS = List.of("get", "list", "delete");
   static final List<String> NAMESPACES = List.of("n1", "n2", "n3");
   private static final List<String> ROLES = List.of("r1", "r2", "r3", "system:r");
-  private static final List<String> NAMES = List.of("b1", "b2", "b3", "b4");
+  private static final List<String> NAMES = List.of("b1", "b2", "b3", "b4", "r1");
   private static final List<Subject> SUBJECTS =
       List.of(ANN, Subject.user("zoë"), Subject.group("sre"), Subject.serviceAccount("n1", "ci"));
   private static final PolicyId GONE = new PolicyId(US.kind(), US.fleet(), "gone");
@@ -88,7 +88,7 @@ record Scenario(Snapshot member, RbacCatalog catalog, Ownership ownership) {
     return catalog;
   }
 
-  private static Binding binding(Random random) {
+  static Binding binding(Random random) {
     var scope =
         switch (random.nextInt(4)) {
           case 0 -> Scope.of(List.of(pick(NAMESPACES, random), pick(NAMESPACES, random)), null);
@@ -109,7 +109,7 @@ record Scenario(Snapshot member, RbacCatalog catalog, Ownership ownership) {
         window);
   }
 
-  private static LiveObject stray(String namespace, Random random) {
+  static LiveObject stray(String namespace, Random random) {
     var metadata =
         pick(
             List.of(
@@ -148,7 +148,7 @@ record Scenario(Snapshot member, RbacCatalog catalog, Ownership ownership) {
         .toList();
   }
 
-  private static <T> T pick(List<T> choices, Random random) {
+  static <T> T pick(List<T> choices, Random random) {
     return choices.get(random.nextInt(choices.size()));
   }
 

@@ -1,0 +1,86 @@
+package dev.fleetwarden.domain.rbac;
+
+import static dev.fleetwarden.domain.rbac.Worlds.NOW;
+import static dev.fleetwarden.domain.rbac.Worlds.objectsOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetwarden.domain.delivery.Baseline;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.fleet.InvalidSpecException;
+import dev.fleetwarden.domain.fleet.Labels;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.statistics.Statistics;
+
+class CatalogAmendmentPropertiesTest {
+  private static final int CHANGES = 25;
+
+  @Property(seed = "20270101", tries = 1000)
+  void aPlanFromWhatChangedIsTheFullPlan(@ForAll long seed) {
+    var random = new Random(seed);
+    var scenario = Scenario.draw(random);
+    var ownership = scenario.ownership();
+    var catalog = scenario.catalog();
+    var member = scenario.member();
+    var now = NOW;
+    Baseline baseline = null;
+
+    for (int change = 0; change < CHANGES; change++) {
+      var full = catalog.plan(ownership, member, now);
+      if (baseline != null) {
+        var touched = baseline.touched(RbacKinds.ALL, ownership, member, now);
+        var amendment = catalog.amending(baseline.policy());
+        boolean amended = touched.isPresent() && amendment.isPresent();
+        if (amended) {
+          assertThat(amendment.get().plan(touched.get(), ownership, member, now)).isEqualTo(full);
+        }
+        Statistics.collect(!amended ? "in full" : full.steps().isEmpty() ? "at rest" : "writes");
+      }
+      baseline = Baseline.after(full, catalog, ownership, member, now).orElse(baseline);
+
+      if (!full.steps().isEmpty() && random.nextInt(4) > 0) {
+        member = member.after(full.writes());
+      } else {
+        switch (random.nextInt(8)) {
+          case 0 -> now = now.plusSeconds(random.nextInt(150) - 50);
+          case 1, 2, 3 -> member = drifted(member, random);
+          default -> catalog = edited(catalog, random);
+        }
+      }
+    }
+    Statistics.coverage(cases -> cases.check("writes").percentage(share -> share > 10));
+  }
+
+  private static RbacCatalog edited(RbacCatalog catalog, Random random) {
+    var entries = new ArrayList<>(catalog.bindings());
+    if (random.nextInt(8) == 0) {
+      Collections.shuffle(entries, random);
+    }
+    if (!entries.isEmpty() && random.nextBoolean()) {
+      entries.remove(random.nextInt(entries.size()));
+    }
+    if (random.nextInt(3) > 0) {
+      entries.add(random.nextInt(entries.size() + 1), Scenario.binding(random));
+    }
+    try {
+      return new RbacCatalog(entries);
+    } catch (InvalidSpecException _) {
+      return catalog;
+    }
+  }
+
+  private static Snapshot drifted(Snapshot member, Random random) {
+    var objects = new ArrayList<>(objectsOf(member));
+    var namespace = Scenario.pick(Scenario.NAMESPACES, random);
+    switch (objects.isEmpty() ? 0 : random.nextInt(5)) {
+      case 0 -> objects.add(Worlds.namespace(namespace, Labels.of("team", "a")));
+      case 1, 2 -> objects.remove(random.nextInt(objects.size()));
+      default -> objects.add(Scenario.stray(Scenario.pick(List.of("", namespace), random), random));
+    }
+    return Worlds.member(objects);
+  }
+}
