@@ -28,8 +28,8 @@ public record LoopbackSite(Path folder, int port, String password) {
     var authority = new SelfSignedAuthority("Fleetwarden sandbox");
     var serving = authority.serving(List.of(HOST, "localhost"));
     write(site.authority(), authority.root().certificatePem());
-    write(folder.resolve("tls.crt"), serving.certificatePem());
-    write(folder.resolve("tls.key"), serving.keyPem());
+    write(site.certificate(), serving.certificatePem());
+    write(site.key(), serving.keyPem());
     write(
         site.htpasswd(),
         users.stream()
@@ -46,6 +46,14 @@ public record LoopbackSite(Path folder, int port, String password) {
     return folder.resolve("ca.crt");
   }
 
+  public Path certificate() {
+    return folder.resolve("tls.crt");
+  }
+
+  public Path key() {
+    return folder.resolve("tls.key");
+  }
+
   public Path htpasswd() {
     return folder.resolve("htpasswd");
   }
@@ -54,8 +62,8 @@ public record LoopbackSite(Path folder, int port, String password) {
     return List.of(
         "--public-url=" + url(),
         "--https-address=" + HOST + ":" + port,
-        "--tls-cert-file=" + folder.resolve("tls.crt"),
-        "--tls-key-file=" + folder.resolve("tls.key"),
+        "--tls-cert-file=" + certificate(),
+        "--tls-key-file=" + key(),
         "--public-ca-file=" + authority(),
         "--htpasswd-file=" + htpasswd());
   }
