@@ -19,6 +19,7 @@ import dev.fleetwarden.domain.fleet.Failure;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.Standing;
+import dev.fleetwarden.domain.project.Allocation;
 import dev.fleetwarden.domain.project.Allocator;
 import dev.fleetwarden.domain.project.Ledger;
 import dev.fleetwarden.domain.project.ProjectAnnotations;
@@ -44,10 +45,12 @@ import java.util.function.Consumer;
 public final class AllocateProjects implements AutoCloseable {
   private static final Set<ResourceKind> NAMESPACES = Set.of(ResourceKind.NAMESPACE);
 
-  /** A pass visits each member, so a large fleet's changes are gathered for longer. */
   private static final Duration GATHERING = Duration.ofMillis(10);
 
-  private static final Duration GATHERING_PER_MEMBER = Duration.ofNanos(500_000);
+  /** A decision visits each namespace, so a stream of changes gets a tenth of the time at most. */
+  private static final int REST_PER_DECISION = 9;
+
+  private static final Duration LONGEST_REST = Duration.ofSeconds(1);
 
   private final FleetRegistry registry;
   private final DeliveryEngine engine;
@@ -55,6 +58,7 @@ public final class AllocateProjects implements AutoCloseable {
   private final InstantSource clock;
   private final Map<FleetName, List<Intent>> wanted = new ConcurrentHashMap<>();
   private final Map<FleetName, LedgerStore.Stored> ledgers = new ConcurrentHashMap<>();
+  private final Map<FleetName, Instant> restingUntil = new ConcurrentHashMap<>();
   private final Set<PolicyId> published = ConcurrentHashMap.newKeySet();
   private final Map<PolicyId, ProjectProgress> progress = new ConcurrentHashMap<>();
   private final List<Consumer<PolicyId>> listeners = new CopyOnWriteArrayList<>();
@@ -109,6 +113,7 @@ public final class AllocateProjects implements AutoCloseable {
     var now = clock.instant();
     if (policies.isEmpty()) {
       ledgers.remove(fleet);
+      restingUntil.remove(fleet);
     }
     var settled = policies.isEmpty() ? Settled.NOTHING : allocate(fleet, policies, now);
     for (var intent : intents) {
@@ -140,7 +145,7 @@ public final class AllocateProjects implements AutoCloseable {
       case LedgerStore.Failed(var cause) -> Settled.failed(Ledger.UNKNOWN, cause);
       case LedgerStore.Stored basis -> {
         ledgers.put(fleet, basis);
-        var allocation = Allocator.decide(policies, survey(fleet), basis.ledger(), now);
+        var allocation = decide(fleet, policies, basis.ledger(), now);
         yield switch (allocation.ledger().equals(basis.ledger())
             ? basis
             : store.save(fleet, allocation.ledger(), basis)) {
@@ -159,6 +164,16 @@ public final class AllocateProjects implements AutoCloseable {
         };
       }
     };
+  }
+
+  private Allocation decide(
+      FleetName fleet, List<ProjectPolicy> policies, Ledger ledger, Instant now) {
+    var began = clock.instant();
+    var allocation = Allocator.decide(policies, survey(fleet), ledger, now);
+    var ended = clock.instant();
+    restingUntil.put(
+        fleet, ended.plus(Duration.between(began, ended).multipliedBy(REST_PER_DECISION)));
+    return allocation;
   }
 
   private List<Survey> survey(FleetName fleet) {
@@ -240,8 +255,11 @@ public final class AllocateProjects implements AutoCloseable {
 
     private void soon(FleetName fleet) {
       if (wanted.containsKey(fleet)) {
-        int members = registry.fleet(fleet).members().size();
-        passes.addWithin(fleet, GATHERING.plus(GATHERING_PER_MEMBER.multipliedBy(members)));
+        var now = clock.instant();
+        long rest = Duration.between(now, restingUntil.getOrDefault(fleet, now)).toMillis();
+        passes.addWithin(
+            fleet,
+            Duration.ofMillis(Math.clamp(rest, GATHERING.toMillis(), LONGEST_REST.toMillis())));
       }
     }
   }
