@@ -4,6 +4,7 @@ import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.delivery.Intents;
 import dev.fleetwarden.api.delivery.PolicyStatus;
 import dev.fleetwarden.domain.admission.AdmissionKind;
+import dev.fleetwarden.domain.admission.AdmissionPolicySet;
 import dev.fleetwarden.domain.admission.ApiKinds;
 import dev.fleetwarden.domain.delivery.Intent;
 import dev.fleetwarden.domain.delivery.Outcome;
@@ -26,19 +27,26 @@ public final class PolicySets {
    * For a rollout that starts afresh. Throws {@link InvalidSpecException} with all that is wrong.
    */
   public static Intent toIntent(AdmissionPolicySetResource resource) {
-    return toIntent(resource, kindOf(resource), RolloutProgress.NONE);
+    return toIntent(resource, RolloutProgress.NONE);
   }
 
   /**
    * A set with no waves has a rollout too, of one wave. So its spec counts as delivered, and holds
    * the later waves if the next edit adds some.
    */
-  public static Intent toIntent(
-      AdmissionPolicySetResource resource, AdmissionKind kind, RolloutProgress resumed) {
+  public static Intent toIntent(AdmissionPolicySetResource resource, RolloutProgress resumed) {
     var spec = Api.required(resource.getSpec(), "spec");
     var violations = new Violations();
+    var valid = validSet(resource);
+    // An invalid spec is read again, for what is wrong with it.
     var intent =
-        violations.attempt("", () -> Intents.of(resource, kind, _ -> spec.content().toSet()));
+        violations.attempt(
+            "",
+            () ->
+                Intents.of(
+                    resource,
+                    kindOf(resource, valid),
+                    _ -> valid.orElseGet(spec.content()::toSet)));
     var rollout = spec.rollout();
     var waves =
         violations.attempt(
@@ -58,7 +66,13 @@ public final class PolicySets {
    * remembers.
    */
   public static AdmissionKind kindOf(AdmissionPolicySetResource resource) {
-    var kinds = new HashSet<>(deliveredKinds(resource));
+    return kindOf(resource, validSet(resource));
+  }
+
+  private static AdmissionKind kindOf(
+      AdmissionPolicySetResource resource, Optional<AdmissionPolicySet> valid) {
+    var kinds =
+        new HashSet<>(valid.map(AdmissionPolicySet::deliveredParameterKinds).orElse(Set.of()));
     Optional.ofNullable(resource.getStatus())
         .map(PolicyStatus::parameterKinds)
         .orElse(List.of())
@@ -87,9 +101,7 @@ public final class PolicySets {
             .toList());
   }
 
-  private static Set<ResourceKind> deliveredKinds(AdmissionPolicySetResource resource) {
-    return new Violations()
-        .attempt("", () -> SetContent.of(resource).toSet().deliveredParameterKinds())
-        .orElse(Set.of());
+  private static Optional<AdmissionPolicySet> validSet(AdmissionPolicySetResource resource) {
+    return new Violations().attempt("", () -> SetContent.of(resource).toSet());
   }
 }

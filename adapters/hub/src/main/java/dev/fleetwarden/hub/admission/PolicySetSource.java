@@ -13,6 +13,7 @@ import dev.fleetwarden.domain.delivery.Outcome;
 import dev.fleetwarden.domain.delivery.PolicyId;
 import dev.fleetwarden.domain.delivery.PolicyKind;
 import dev.fleetwarden.domain.delivery.RolloutProgress;
+import dev.fleetwarden.domain.delivery.Stance;
 import dev.fleetwarden.domain.fleet.Failure;
 import dev.fleetwarden.hub.delivery.PolicySource;
 import dev.fleetwarden.kubeclient.ApiFailures;
@@ -57,8 +58,12 @@ public final class PolicySetSource
   @Override
   public Intent intent(AdmissionPolicySetResource set) {
     var history = historyOf(set);
-    var intent = PolicySets.toIntent(set, PolicySets.kindOf(set), history.resumed);
-    history.offered(SetContent.of(set));
+    var intent = PolicySets.toIntent(set, history.resumed);
+    if (intent.stance() instanceof Stance.Active active) {
+      active
+          .rollout()
+          .ifPresent(rollout -> history.offered(rollout.revision(), SetContent.of(set)));
+    }
     return intent;
   }
 
@@ -123,8 +128,8 @@ public final class PolicySetSource
               .orElse(new RolloutProgress("", 0, Optional.empty(), delivered));
     }
 
-    synchronized void offered(SetContent content) {
-      latest = content.revision();
+    synchronized void offered(String revision, SetContent content) {
+      latest = revision;
       unkept.put(latest, content);
     }
 

@@ -1,7 +1,5 @@
 package dev.fleetwarden.hub.delivery;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.delivery.Intents;
 import dev.fleetwarden.api.delivery.PolicySpec;
@@ -30,6 +28,9 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -52,6 +53,7 @@ final class PolicyReconciler<R extends CustomResource<? extends PolicySpec, Poli
   private final Map<ObjectName, Edition> editions = new ConcurrentHashMap<>();
   private final PolicyReporter<R> reporter;
   private final WorkQueue<ObjectName> queue = new WorkQueue<>("policies", this::attempt);
+  private volatile Set<ObjectName> counted = Set.of();
   private volatile boolean begun;
 
   PolicyReconciler(PolicyHub hub, PolicySource<R> source) {
@@ -99,20 +101,22 @@ final class PolicyReconciler<R extends CustomResource<? extends PolicySpec, Poli
                       && policies.exists(PolicyReporter.keyOf(policy)))
           .forEach(policy -> engine.presumeHeld(Members.idOf(member), policy));
     }
-    takeCensus();
-    policies.onChange(
-        (before, after) -> {
-          if (before == null || after == null) {
+    policies.onKey(
+        key -> {
+          if (counted.contains(key) != policies.exists(key)) {
             takeCensus();
           }
-          queue.add(ObjectName.of(after != null ? after : requireNonNull(before)));
+          queue.add(key);
         });
+    // That there is no policy is news too.
+    takeCensus();
     begun = true;
   }
 
   private synchronized void takeCensus() {
-    engine.census(
-        source.kind(), policies.keys().stream().map(this::idOf).collect(Collectors.toSet()));
+    var keys = policies.keys();
+    counted = keys;
+    engine.census(source.kind(), keys.stream().map(this::idOf).collect(Collectors.toSet()));
   }
 
   private PolicyId idOf(ObjectName key) {
@@ -147,12 +151,24 @@ final class PolicyReconciler<R extends CustomResource<? extends PolicySpec, Poli
   }
 
   private Next deliver(R found) {
-    // The finalizer goes first: access must never be granted that a deletion would leave behind.
-    var resource = Finalizers.add(connection, found, Intents.FINALIZER);
-    publish(resource, this::intentOf);
-    if (!found.hasFinalizer(Intents.FINALIZER)) {
-      policies.wrote(resource);
+    if (found.hasFinalizer(Intents.FINALIZER)) {
+      publish(found, this::intentOf);
+      return Next.REST;
     }
+    // The finalizer goes first: access must never be granted that a deletion would leave behind.
+    // A large spec is read meanwhile; the write fails unless the spec is still this one.
+    var holding =
+        CompletableFuture.supplyAsync(
+            () -> Finalizers.add(connection, found, Intents.FINALIZER), Thread::startVirtualThread);
+    var intent = intentOf(found);
+    R held;
+    try {
+      held = holding.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof KubernetesClientException refusal ? refusal : e;
+    }
+    publish(held, _ -> intent);
+    policies.wrote(held);
     return Next.REST;
   }
 
