@@ -2,7 +2,6 @@ package dev.fleetwarden.kubeclient;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,7 +29,6 @@ public final class KubeConnection implements AutoCloseable {
 
   private final Transport transport;
   private final OkHttpClient api;
-  private @Nullable KubernetesClient client;
 
   private KubeConnection(Transport transport, BooleanSupplier mayWrite) {
     this.transport = transport;
@@ -63,14 +61,6 @@ public final class KubeConnection implements AutoCloseable {
    */
   public OkHttpClient http() {
     return transport.http();
-  }
-
-  /** fabric8 over this connection. Close the connection, not this. */
-  public synchronized KubernetesClient client() {
-    if (client == null) {
-      client = Fabric8Clients.over(api, access().server());
-    }
-    return client;
   }
 
   public JsonNode send(ApiRequest request) {

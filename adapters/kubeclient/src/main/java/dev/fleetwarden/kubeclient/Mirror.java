@@ -1,7 +1,5 @@
 package dev.fleetwarden.kubeclient;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -124,9 +122,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
 
   /** Wakes {@code queue} with the key of each object that is there, changes or goes. */
   public void onKey(Consumer<ObjectName> queue) {
-    onChange(
-        (before, after) ->
-            queue.accept(ObjectName.of(after != null ? after : requireNonNull(before))));
+    onChange((before, after) -> queue.accept(ObjectName.ofEither(before, after)));
   }
 
   /** Runs once, after the listeners have heard the first full listing. */

@@ -1,5 +1,6 @@
 package dev.fleetwarden.kubeclient;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -17,6 +18,11 @@ public record ObjectName(String namespace, String name) implements Comparable<Ob
 
   public static ObjectName of(HasMetadata object) {
     return of(object.getMetadata().getNamespace(), object.getMetadata().getName());
+  }
+
+  /** Of the object that a {@link Mirror.Listener} hears of. */
+  public static ObjectName ofEither(@Nullable HasMetadata before, @Nullable HasMetadata after) {
+    return of(after != null ? after : requireNonNull(before));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.fleetwarden.kubeclient;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +24,7 @@ public final class Readers<K> {
   private static final Duration GLANCE = Duration.ofMillis(50);
 
   private final Consumer<K> wake;
-  private final Set<Mirror<?>> heard = ConcurrentHashMap.newKeySet();
+  private final Set<Mirror<?>> heard = new HashSet<>();
   private final Map<Read, Set<K>> readersOf = new HashMap<>();
   private final Map<K, Set<Read>> readsOf = new HashMap<>();
 
@@ -83,8 +81,11 @@ public final class Readers<K> {
   }
 
   private void note(K reader, Read read) {
-    if (heard.add(read.mirror())) {
-      read.mirror().onChange((before, after) -> changed(read.mirror(), before, after));
+    // A second reader must not pass before the listener is in place.
+    synchronized (heard) {
+      if (heard.add(read.mirror())) {
+        read.mirror().onChange((before, after) -> changed(read.mirror(), before, after));
+      }
     }
     synchronized (this) {
       readersOf.computeIfAbsent(read, _ -> new HashSet<>()).add(reader);
@@ -94,7 +95,7 @@ public final class Readers<K> {
 
   private void changed(
       Mirror<?> mirror, @Nullable HasMetadata before, @Nullable HasMetadata after) {
-    var name = ObjectName.of(after != null ? after : requireNonNull(before));
+    var name = ObjectName.ofEither(before, after);
     readers(new Read(mirror, name, true)).forEach(wake);
     if (isEdit(before, after)) {
       readers(new Read(mirror, name, false)).forEach(wake);

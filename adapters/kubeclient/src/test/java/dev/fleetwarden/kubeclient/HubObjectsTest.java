@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetwarden.testkit.Relay;
 import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -172,7 +173,7 @@ class HubObjectsTest {
           .atMost(Duration.ofSeconds(40))
           .untilAsserted(
               () ->
-                  assertThat(hub.client().v1().events().inNamespace(namespace).list().getItems())
+                  assertThat(Lister.of(hub, Event.class, namespace))
                       .extracting(event -> event.getReason() + " x" + event.getCount())
                       .containsExactly("Broken x3"));
     }

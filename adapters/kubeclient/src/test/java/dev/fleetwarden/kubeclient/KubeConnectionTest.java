@@ -16,6 +16,7 @@ import dev.fleetwarden.testkit.Relay;
 import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
 import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Namespace;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.lang.management.ManagementFactory;
@@ -45,7 +46,7 @@ class KubeConnectionTest {
                             () -> connection.send(VERSION), Thread::startVirtualThread))
                 .toList();
         assertThat(calls).allMatch(call -> call.join().has("gitVersion"));
-        assertThat(connection.client().namespaces().withName("default").get()).isNotNull();
+        assertThat(connection.get(Namespace.class, null, "default")).isPresent();
         var watched = new Mirrors(connection, List.of()).of(ConfigMap.class);
         assertThat(watched.awaitSynced(Duration.ofSeconds(20))).isTrue();
         assertThat(relay.acceptedConnections()).isOne();
@@ -96,7 +97,9 @@ class KubeConnectionTest {
           .hasMessageContaining("not the leader");
       createConfigMap(connection.unfenced(), namespace, "a", "");
       assertThatThrownBy(
-              () -> connection.client().configMaps().inNamespace(namespace).withName("a").delete())
+              () ->
+                  connection.send(
+                      ApiRequest.delete(ApiResource.of(ConfigMap.class).object(namespace, "a"))))
           .isInstanceOf(KubernetesClientException.class);
       assertThat(connection.get(ConfigMap.class, namespace, "a")).isPresent();
     }
@@ -174,7 +177,7 @@ class KubeConnectionTest {
     try (var server = new StubServer(_ -> Answer.ok("{}"));
         var connection = open(kubeconfig(server.cluster("/k8s/clusters/c-1/"), user))) {
       connection.send(VERSION);
-      connection.client().raw("/version");
+      connection.lines(VERSION, _ -> true);
 
       assertThat(server.requests)
           .extracting(request -> request.getRequestURI().getPath())
@@ -193,7 +196,7 @@ class KubeConnectionTest {
       assertThatThrownBy(() -> connection.send(VERSION))
           .hasMessage("the server answered HTTP " + code);
       assertThat(server.requests).hasSize(attempts);
-      assertThatThrownBy(() -> connection.client().namespaces().list())
+      assertThatThrownBy(() -> Lister.of(connection, Namespace.class, null))
           .isInstanceOf(KubernetesClientException.class);
       assertThat(server.requests).hasSize(2 * attempts);
     }

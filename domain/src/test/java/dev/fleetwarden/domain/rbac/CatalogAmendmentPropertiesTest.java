@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.statistics.Statistics;
@@ -53,6 +54,20 @@ class CatalogAmendmentPropertiesTest {
       }
     }
     Statistics.coverage(cases -> cases.check("writes").percentage(share -> share > 10));
+  }
+
+  @Example
+  void entriesThatChangePlacesArePlannedInFull() {
+    var get = Worlds.onPods("get").getFirst();
+    var list = Worlds.onPods("list").getFirst();
+    var one = Worlds.defining("one", "shared", List.of(get, list), Worlds.ANN);
+    var other = Worlds.defining("other", "shared", List.of(list, get), Worlds.ANN);
+    var member = Worlds.delivered(Worlds.catalog(one, other), Worlds.member());
+    var swapped = Worlds.catalog(other, one);
+
+    assertThat(Worlds.spelled(swapped.plan(Worlds.OURS, member, NOW)))
+        .containsExactly("DEFINE update ClusterRole/shared");
+    assertThat(swapped.amending(Worlds.catalog(one, other))).isEmpty();
   }
 
   private static RbacCatalog edited(RbacCatalog catalog, Random random) {

@@ -1,7 +1,5 @@
 package dev.fleetwarden.capi.controlplane;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fleetwarden.api.controlplane.rosa.ROSAControlPlane;
 import dev.fleetwarden.application.controlplane.Polling;
 import dev.fleetwarden.application.controlplane.TendControlPlane;
@@ -50,7 +48,7 @@ public final class RosaControlPlanes implements Service {
         .onChange(
             (before, after) -> {
               if (Readers.isEdit(before, after)) {
-                queue.add(ObjectName.of(after != null ? after : requireNonNull(before)));
+                queue.add(ObjectName.ofEither(before, after));
               }
             });
   }

@@ -1,7 +1,5 @@
 package dev.fleetwarden.hub.fleet;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.api.fleet.Members;
@@ -20,12 +18,12 @@ import dev.fleetwarden.kubeclient.Kubeconfigs;
 import dev.fleetwarden.kubeclient.Mirror;
 import dev.fleetwarden.kubeclient.Mirrors;
 import dev.fleetwarden.kubeclient.ObjectName;
+import dev.fleetwarden.kubeclient.Readers;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +36,7 @@ public final class Registrar implements Service {
   private final FleetRegistry registry;
   private final WorkQueue<ObjectName> queue = new WorkQueue<>("enrolment", this::enrol);
   private final Map<FleetName, Mirror<Secret>> secrets = new ConcurrentHashMap<>();
-  private final Map<ObjectName, Set<ObjectName>> readersOfSecret = new ConcurrentHashMap<>();
+  private final Readers<ObjectName> readers = new Readers<>(queue::add);
   private final CompletableFuture<Void> counted = new CompletableFuture<>();
 
   public Registrar(Mirrors mirrors, FleetRegistry registry) {
@@ -48,7 +46,6 @@ public final class Registrar implements Service {
 
   /** Runs the action once the registry holds every member, whether or not it has answered. */
   public void whenCounted(Runnable action) {
-
     var _ = counted.thenRunAsync(action, Thread::startVirtualThread);
   }
 
@@ -76,27 +73,10 @@ public final class Registrar implements Service {
     if (before != null && after != null && sameIntent(before, after)) {
       return;
     }
-    if (before != null) {
-      secretOf(before)
-          .ifPresent(
-              secret ->
-                  readersOfSecret.computeIfPresent(
-                      secret,
-                      (_, readers) -> {
-                        readers.remove(ObjectName.of(before));
-                        return readers.isEmpty() ? null : readers;
-                      }));
-    }
     if (after != null) {
-      secretOf(after)
-          .ifPresent(
-              secret ->
-                  readersOfSecret
-                      .computeIfAbsent(secret, _ -> ConcurrentHashMap.newKeySet())
-                      .add(ObjectName.of(after)));
       registry.introduce(Members.toMember(after));
     }
-    queue.add(ObjectName.of(after != null ? after : requireNonNull(before)));
+    queue.add(ObjectName.ofEither(before, after));
   }
 
   private static boolean sameIntent(MemberCluster one, MemberCluster other) {
@@ -111,6 +91,7 @@ public final class Registrar implements Service {
   }
 
   private Next enrol(ObjectName key) {
+    readers.forget(key);
     var resource = members().get(key).orElse(null);
     if (resource == null) {
       registry.remove(new MemberId(new FleetName(key.namespace()), new MemberName(key.name())));
@@ -121,7 +102,7 @@ public final class Registrar implements Service {
       registry.refuse(member, new Connection.Down(Connection.Cause.SUSPENDED, "Suspended"));
       return Next.REST;
     }
-    var shelf = secrets.computeIfAbsent(member.id().fleet(), this::watchSecrets);
+    var shelf = secrets.computeIfAbsent(member.id().fleet(), mirrors::secrets);
     if (!shelf.isSynced()) {
       if (!shelf.awaitSynced(FIRST_LISTING)) {
         var why = shelf.fault().map(ApiFailures::message).orElse("the hub has not answered");
@@ -131,7 +112,7 @@ public final class Registrar implements Service {
       return Next.after(Duration.ZERO);
     }
     var ref = Members.kubeconfigRef(resource).orElse(null);
-    var secret = secretOf(resource).flatMap(shelf::get).orElse(null);
+    var secret = secretOf(resource).flatMap(name -> readers.read(key, shelf, name)).orElse(null);
     if (ref == null || secret == null) {
       registry.refuse(
           member,
@@ -148,12 +129,6 @@ public final class Registrar implements Service {
       registry.refuse(member, e.asDown());
     }
     return Next.REST;
-  }
-
-  private Mirror<Secret> watchSecrets(FleetName fleet) {
-    var mirror = mirrors.secrets(fleet);
-    mirror.onKey(secret -> readersOfSecret.getOrDefault(secret, Set.of()).forEach(queue::add));
-    return mirror;
   }
 
   private static Connection.Down noSecret(String message) {
