@@ -38,7 +38,10 @@ final class AdmissionBench implements Benchmark {
           "ValidatingAdmissionPolicyBinding",
               new ApiResource(Family.GROUP, "v1", "validatingadmissionpolicybindings", false));
   private static final int WARM_UPS = 2;
-  private static final int ROUNDS = 5;
+
+  /** The server's own time for a round, mostly spent compiling CEL, varies by a third. */
+  private static final int ROUNDS = 15;
+
   private static final int PODS = 300;
 
   @Override
