@@ -177,7 +177,7 @@ class KubeConnectionTest {
     try (var server = new StubServer(_ -> Answer.ok("{}"));
         var connection = open(kubeconfig(server.cluster("/k8s/clusters/c-1/"), user))) {
       connection.send(VERSION);
-      connection.lines(VERSION, _ -> true);
+      connection.find(VERSION);
 
       assertThat(server.requests)
           .extracting(request -> request.getRequestURI().getPath())

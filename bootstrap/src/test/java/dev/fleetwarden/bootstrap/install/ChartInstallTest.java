@@ -1,6 +1,7 @@
 package dev.fleetwarden.bootstrap.install;
 
 import static dev.fleetwarden.bootstrap.TestFleet.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,18 +12,24 @@ import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.bootstrap.access.Entrance;
 import dev.fleetwarden.bootstrap.controlplane.RosaFleet;
 import dev.fleetwarden.cli.run.RunOptions;
+import dev.fleetwarden.domain.certificate.CertificateOrder;
+import dev.fleetwarden.domain.certificate.CertificateSubject;
 import dev.fleetwarden.local.controlplane.Ports;
+import dev.fleetwarden.pki.certificate.BouncyCastlePki;
 import dev.fleetwarden.testkit.AuditLog;
 import dev.fleetwarden.testkit.Programs;
 import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
+import io.fabric8.kubernetes.api.model.rbac.Subject;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -154,30 +161,137 @@ class ChartInstallTest {
         assertThat(new Entrance(site).token("ann").value()).isNotBlank();
 
         hub.apply(FOREIGN_CRD.formatted("cluster.x-k8s.io", "clusters", "Cluster", "v1beta2"));
-        eventually(
-            () ->
-                assertThat(hub.audit().all())
-                    .filteredOn(
-                        request ->
-                            request.user().equals(accountOf("more-fleetwarden"))
-                                && request.verb().equals("watch"))
-                    .extracting(AuditLog.Request::resource)
-                    .contains(
-                        "clusters",
-                        "clusterdeployments",
-                        "rbacpolicies",
-                        "certificatesigningrequests"));
+        discoverACluster(fleet);
+        serveAK0rdentPolicy(fleet);
+        approveAnAgent();
         eventually(() -> assertThat(operator.isReady()).isTrue());
       }
       assertThat(grantedWrites(accountOf("more-fleetwarden")))
-          .contains("rosacontrolplanes", "memberclusters", "usergroups", "secrets");
+          .contains(
+              "rosacontrolplanes",
+              "memberclusters",
+              "usergroups",
+              "secrets",
+              "clusterdeployments",
+              "certificatesigningrequests");
     }
   }
 
-  /** Returns the pod's flags, with its ServiceAccount's token and an address on loopback. */
+  @Test
+  void twoShardsRunSideBySideAndEachKeepsToItsOwnFleet() throws IOException {
+    try (var eu = TestFleet.on(hub);
+        var us = TestFleet.on(hub)) {
+      helmInstall(
+          "split-fleetwarden",
+          "shards: [{name: eu, namespaces: [%s]}, {name: us, namespaces: [%s]}]"
+              .formatted(eu.name(), us.name()));
+      try (var _ = run(flagsOf("split-fleetwarden-us", us))) {
+        try (var _ = run(flagsOf("split-fleetwarden-eu", eu))) {
+          for (var fleet : List.of(eu, us)) {
+            fleet.enrol("one", member);
+            grantView(fleet, fleet.name());
+            fleet.awaitReason("RBACCatalog", "main", "Synced");
+          }
+        }
+        grantView(eu, "newcomer");
+        grantView(us, "newcomer");
+        us.awaitReason("RBACCatalog", "main", "Synced");
+        assertThat(eu.get("RBACCatalog", "main").at("/status/observedGeneration").asInt()).isOne();
+        assertThat(
+                member
+                    .client()
+                    .rbac()
+                    .clusterRoleBindings()
+                    .withName(eu.name())
+                    .get()
+                    .getSubjects())
+            .extracting(Subject::getName)
+            .containsExactly(eu.name());
+      }
+      for (var shard : List.of("eu", "us")) {
+        assertThat(grantedWrites(accountOf("split-fleetwarden-" + shard)))
+            .contains("leases", "rbaccatalogs");
+      }
+      assertThat(
+              hub.allowed(
+                  accountOf("split-fleetwarden-eu"), List.of(), "get", "secrets", us.name()))
+          .isFalse();
+    }
+  }
+
+  private static void grantView(TestFleet fleet, String user) {
+    fleet.apply(
+        "{kind: RBACCatalog, metadata: {name: main}, spec: {clusterSelector: {}, bindings: [{name: %s, clusterRole: view, subjects: [{kind: User, name: %s}]}]}}"
+            .formatted(fleet.name(), user));
+  }
+
+  private static void discoverACluster(TestFleet fleet) {
+    hub.kubectl("wait", "--for=condition=Established", "crd/clusters.cluster.x-k8s.io").orThrow();
+    hub.apply(
+        "{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {name: found, namespace: %s}}"
+            .formatted(fleet.name()));
+    hub.kubectl(
+            "patch",
+            "clusters.cluster.x-k8s.io",
+            "found",
+            "-n",
+            fleet.name(),
+            "--subresource=status",
+            "--type=merge",
+            "--patch={\"status\": {\"initialization\": {\"controlPlaneInitialized\": true}}}")
+        .orThrow();
+    fleet.awaitReason("MemberCluster", "found", "SecretNotFound");
+    hub.kubectl("label", "clusters.cluster.x-k8s.io", "found", "-n", fleet.name(), "env=prod")
+        .orThrow();
+    eventually(
+        () ->
+            assertThat(fleet.get("MemberCluster", "found").at("/metadata/labels/env").asText())
+                .isEqualTo("prod"));
+    hub.kubectl("delete", "clusters.cluster.x-k8s.io", "found", "-n", fleet.name()).orThrow();
+    fleet.awaitGone("MemberCluster", "found");
+  }
+
+  private static void serveAK0rdentPolicy(TestFleet fleet) {
+    fleet.putKubeconfig("edge-kubeconfig", member.kubeconfig());
+    hub.apply(
+        """
+        {apiVersion: k0rdent.mirantis.com/v1beta1, kind: RBACPolicy, metadata: {name: none, namespace: %1$s}, spec: {bindings: []}}
+        ---
+        {apiVersion: k0rdent.mirantis.com/v1beta1, kind: ClusterDeployment, metadata: {name: edge, namespace: %1$s}, spec: {rbacPolicy: none}}
+        """
+            .formatted(fleet.name()));
+    hub.kubectl(
+            "wait", "--for=condition=RBACPolicyReady", "clusterdeployment/edge", "-n", fleet.name())
+        .orThrow();
+  }
+
+  private static void approveAnAgent() {
+    // An administrator may ask for any agent's certificate.
+    var agent =
+        new CertificateSubject("system:karmada:agent:edge", List.of("system:karmada:agents"));
+    var order =
+        new CertificateOrder(
+            agent, Optional.empty(), CertificateOrder.CLIENT_SIGNER, Optional.empty());
+    var request = new BouncyCastlePki().request(order).request();
+    hub.apply(
+        """
+        apiVersion: certificates.k8s.io/v1
+        kind: CertificateSigningRequest
+        metadata: {name: agent}
+        spec: {request: %s, signerName: kubernetes.io/kube-apiserver-client, usages: [digital signature, client auth]}
+        """
+            .formatted(Base64.getEncoder().encodeToString(request.getBytes(UTF_8))));
+    hub.kubectl("wait", "--for=condition=Approved", "csr/agent").orThrow();
+  }
+
   private List<String> install(String release, TestFleet fleet, String values) throws IOException {
+    helmInstall(release, "namespaces: [%s]\n%s".formatted(fleet.name(), values));
+    return flagsOf(release, fleet);
+  }
+
+  private static void helmInstall(String release, String values) {
     Helm.run(
-            "namespaces: [%s]\n%s".formatted(fleet.name(), values),
+            values,
             "install",
             release,
             Helm.CHART.toString(),
@@ -188,6 +302,10 @@ class ChartInstallTest {
             "-f",
             "-")
         .orThrow();
+  }
+
+  /** A Deployment's flags, with its ServiceAccount's token and an address on loopback. */
+  private List<String> flagsOf(String release, TestFleet fleet) throws IOException {
     eventually(
         () ->
             assertThat(hub.allowed(accountOf(release), List.of(), "list", "secrets", fleet.name()))
@@ -203,7 +321,8 @@ class ChartInstallTest {
             .getFirst();
     var flags = new ArrayList<>(Helm.runFlags(deployment));
     flags.add(
-        "--kubeconfig=" + Files.writeString(folder.resolve("pod.kubeconfig"), config.toString()));
+        "--kubeconfig="
+            + Files.writeString(folder.resolve(release + ".kubeconfig"), config.toString()));
     flags.add("--http-address=127.0.0.1:0");
     return flags;
   }

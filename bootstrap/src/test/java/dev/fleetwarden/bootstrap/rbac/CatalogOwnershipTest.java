@@ -3,6 +3,7 @@ package dev.fleetwarden.bootstrap.rbac;
 import static dev.fleetwarden.bootstrap.TestFleet.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Collections2;
 import dev.fleetwarden.api.rbac.Catalogs;
 import dev.fleetwarden.api.rbac.RBACCatalog;
 import dev.fleetwarden.application.delivery.DeliveryEngine;
@@ -22,6 +23,7 @@ import dev.fleetwarden.member.delivery.KubeMemberConnector;
 import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
 import java.nio.charset.StandardCharsets;
 import java.time.InstantSource;
+import java.util.HashSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -188,34 +190,38 @@ class CatalogOwnershipTest extends FleetCase {
   }
 
   @Test
-  void aHubRestoredWithNewUidsRewritesNothingInEitherOrder() {
+  void aHubRestoredWithNewUidsRewritesNothingInAnyOrder() {
     startWith(two);
     deliver(reader("a"));
-    List<Runnable> restore =
-        List.of(
-            () -> catalog("main", "", reader("a")),
-            () ->
-                fleet.apply(
-                    "{kind: MemberCluster, metadata: {name: member-2, labels: {env: prod}}, spec: {kubeconfigSecretRef: {name: member-2-kubeconfig}}}"),
-            () -> fleet.putKubeconfig("member-2-kubeconfig", kubeconfigOf(two)));
 
-    loseTheHub();
-    restore.get(0).run();
-    await("NoMembers");
-    restore.get(1).run();
-    fleet.awaitReason(MEMBER, "member-2", "SecretNotFound");
-    restore.get(2).run();
-    await("Synced");
+    for (var order : Collections2.permutations(List.of(CATALOG, MEMBER, "Secret"))) {
+      loseTheHub();
+      var restored = new HashSet<String>();
+      for (var kind : order) {
+        restore(kind);
+        restored.add(kind);
+        // The operator must have acted on each half-restored hub before the next object comes.
+        if (restored.contains(MEMBER) && !restored.contains("Secret")) {
+          fleet.awaitReason(MEMBER, "member-2", "SecretNotFound");
+        } else if (restored.contains(MEMBER)) {
+          awaitMemberStatus("member-2", "/orphans", restored.contains(CATALOG) ? "0" : "2");
+        } else if (restored.contains(CATALOG)) {
+          await("NoMembers");
+        }
+      }
+      await("Synced");
+      assertThat(writesOn(two)).as("after %s", order).hasSize(2);
+    }
+  }
 
-    loseTheHub();
-    restore.get(2).run();
-    restore.get(1).run();
-    awaitMemberStatus("member-2", "/orphans", "2");
-    restore.get(0).run();
-    await("Synced");
-
-    awaitMemberStatus("member-2", "/orphans", "0");
-    assertThat(writesOn(two)).hasSize(2);
+  private void restore(String kind) {
+    switch (kind) {
+      case CATALOG -> catalog("main", "", reader("a"));
+      case MEMBER ->
+          fleet.apply(
+              "{kind: MemberCluster, metadata: {name: member-2, labels: {env: prod}}, spec: {kubeconfigSecretRef: {name: member-2-kubeconfig}}}");
+      default -> fleet.putKubeconfig("member-2-kubeconfig", kubeconfigOf(two));
+    }
   }
 
   private void loseTheHub() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.fleetwarden.application.runtime.Next;
 import dev.fleetwarden.domain.admission.Family;
@@ -18,23 +19,27 @@ import dev.fleetwarden.kubeclient.ApiResource;
 import dev.fleetwarden.kubeclient.Json;
 import dev.fleetwarden.kubeclient.KubeConnection;
 import dev.fleetwarden.kubeclient.Kubeconfigs;
+import dev.fleetwarden.testkit.TestClusters;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
- * A server that answers as 1.34 does, but with the mutating kinds at v1 too, where 1.36 has them.
+ * A server that replays what a real 1.34 answers, but with that one's mutating kinds at v1 too,
+ * where 1.36 has them.
  */
 class AdmissionDiscoveryTest {
   private static final String GROUP = "/apis/" + Family.GROUP;
+
+  private static JsonNode recordedV1;
+  private static JsonNode recordedBeta;
 
   private final Map<String, String> answers =
       new ConcurrentHashMap<>(
@@ -43,14 +48,23 @@ class AdmissionDiscoveryTest {
               GROUP,
               "{\"versions\": [{\"version\": \"v1alpha1\"}]}",
               GROUP + "/v1",
-              serving(Family.VALIDATING, Family.MUTATING),
+              bothFamilies(),
               GROUP + "/v1beta1",
-              serving(Family.MUTATING),
+              recordedBeta.toString(),
               GROUP + "/v1alpha1",
-              serving(Family.MUTATING, Family.VALIDATING)));
+              bothFamilies()));
   private HttpServer server;
   private KubeConnection connection;
   private Discovery discovery;
+
+  @BeforeAll
+  static void recordARealServer() throws IOException {
+    try (var real = TestClusters.builder("recorded").mutatingAdmission().start()) {
+      recordedV1 = Json.MAPPER.readTree(real.kubectl("get", "--raw", GROUP + "/v1").orThrow());
+      recordedBeta =
+          Json.MAPPER.readTree(real.kubectl("get", "--raw", GROUP + "/v1beta1").orThrow());
+    }
+  }
 
   @BeforeEach
   void serve() throws IOException {
@@ -105,7 +119,7 @@ class AdmissionDiscoveryTest {
 
   @Test
   void eachFamilyHasItsOwnBestVersion() {
-    answers.put(GROUP + "/v1", serving(Family.VALIDATING));
+    answers.put(GROUP + "/v1", recordedV1.toString());
 
     assertThat(discovery.find(Family.VALIDATING.bindings()))
         .map(ApiResource::version)
@@ -128,7 +142,7 @@ class AdmissionDiscoveryTest {
 
   @Test
   void metricsThatFailForNowSayNothingOfAGate() {
-    answers.put(GROUP + "/v1", serving(Family.VALIDATING));
+    answers.put(GROUP + "/v1", recordedV1.toString());
     var gates = new GateWatch(connection, discovery, _ -> {});
 
     assertThat(gates.read()).isEqualTo(Next.RETRY);
@@ -159,19 +173,9 @@ class AdmissionDiscoveryTest {
     }
   }
 
-  private static String serving(Family... families) {
-    var list = Json.object();
-    for (var family : families) {
-      for (var kind : List.of(family.policies().kind(), family.bindings().kind())) {
-        var plural = kind.toLowerCase(Locale.ROOT).replaceFirst("y$", "ie") + "s";
-        list.withArray("/resources").addObject().put("name", plural + "/status").put("kind", kind);
-        list.withArray("/resources")
-            .addObject()
-            .put("name", plural)
-            .put("kind", kind)
-            .put("namespaced", false);
-      }
-    }
+  private static String bothFamilies() {
+    JsonNode list = recordedV1.deepCopy();
+    recordedBeta.path("resources").forEach(list.withArrayProperty("resources")::add);
     return list.toString();
   }
 }
