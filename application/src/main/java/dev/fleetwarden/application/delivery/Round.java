@@ -62,6 +62,7 @@ final class Round {
               new Failure.Terminal(Failure.Reason.REJECTED, "internal error: " + defect)));
       return;
     }
+    errand.look(observed, now).ifPresent(moments::add);
     var agenda = errand.review(plan, taken, now);
     agenda.reviewAt().ifPresent(moments::add);
     if (!agenda.steps().isEmpty()) {

@@ -78,6 +78,28 @@ class LifecycleTest {
   }
 
   @Test
+  void aRejectedParameterIsDeliveredOnceItsCrdKnowsTheField() {
+    var crd = Cases.resource("palette.yaml").replace("alette", "attern");
+    members.forEach(member -> member.apply(crd));
+    var policy = Specs.validating("pattern", "true");
+    policy.withObject("/spec/paramKind").put("apiVersion", "example.com/v1").put("kind", "Pattern");
+    var parameter =
+        Cases.yaml(
+            "{apiVersion: example.com/v1, kind: Pattern, metadata: {name: new}, spec: {shades: [red]}}");
+    fleet.apply("pattern", Specs.of(policy, parameter));
+    fleet.until(
+        "pattern",
+        status ->
+            assertThat(Specs.failures(status))
+                .hasSize(2)
+                .allMatch(each -> each.contains("Rejected") && each.contains("shades")));
+
+    members.forEach(member -> member.apply(crd.replace("colours", "shades")));
+
+    fleet.synced("pattern");
+  }
+
+  @Test
   void aRejectedUpdateLeavesTheOldPolicyEnforcingAndDriftIsRepaired() {
     var good =
         Specs.of(

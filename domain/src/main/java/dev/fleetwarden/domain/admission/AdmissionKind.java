@@ -13,6 +13,7 @@ import dev.fleetwarden.domain.delivery.PolicyKind;
 import dev.fleetwarden.domain.delivery.ResourceKind;
 import dev.fleetwarden.domain.delivery.Snapshot;
 import dev.fleetwarden.domain.delivery.Stance;
+import dev.fleetwarden.domain.fleet.Failure;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Optional;
@@ -46,6 +47,11 @@ public record AdmissionKind(Optional<PolicyId> owner, Set<ResourceKind> paramete
   @Override
   public Set<ResourceKind> footprint(Snapshot listedSoFar) {
     var parameters = new HashSet<>(parameterKinds);
+    // Or a kind that was tried once, with no right to it, would block every later spec.
+    parameters.removeIf(
+        kind ->
+            listedSoFar.listing(kind) instanceof Listing.Unreadable(var cause)
+                && cause.reason() == Failure.Reason.FORBIDDEN);
     var kinds = new HashSet<ResourceKind>();
     for (var family : Family.values()) {
       var pair = Set.of(family.policies(), family.bindings());
@@ -64,6 +70,18 @@ public record AdmissionKind(Optional<PolicyId> owner, Set<ResourceKind> paramete
       }
     }
     return kinds;
+  }
+
+  @Override
+  public PolicyKind including(Set<ResourceKind> found) {
+    var kinds = new HashSet<>(parameterKinds);
+    kinds.addAll(found);
+    return new AdmissionKind(owner, kinds);
+  }
+
+  @Override
+  public Set<ResourceKind> schemas() {
+    return Set.of(CustomKind.DEFINITIONS);
   }
 
   @Override

@@ -30,6 +30,9 @@ public final class Drift {
           new ResourceKind("", "Secret", "v1"),
           Defaults.NONE.and("type", "Opaque"));
 
+  private static final Set<ResourceKind> OF_AMOUNTS =
+      Set.of(new ResourceKind("", "ResourceQuota", "v1"), new ResourceKind("", "LimitRange", "v1"));
+
   // Their keys are the user's, so an empty value is a value.
   private static final Set<String> STRING_MAPS = Set.of("matchLabels", "data", "binaryData");
 
@@ -70,7 +73,7 @@ public final class Drift {
       return withoutStatus(custom.get().applyTo(wanted.fields()))
           .equals(withoutStatus(custom.get().applyTo(stored)));
     }
-    return covers(stored, withoutEmpties(wanted.fields()))
+    return covers(stored, withoutEmpties(wanted.fields()), OF_AMOUNTS.contains(kind))
         && live.metadata().annotation(DIGEST).equals(Optional.of(digest(wanted)));
   }
 
@@ -115,7 +118,7 @@ public final class Drift {
     return tree instanceof Tree.Mapping mapping ? mapping.without("status") : tree;
   }
 
-  private static boolean covers(Tree stored, Tree wanted) {
+  private static boolean covers(Tree stored, Tree wanted, boolean amounts) {
     return switch (wanted) {
       case Tree.Mapping(var fields) ->
           fields.entrySet().stream()
@@ -123,13 +126,14 @@ public final class Drift {
                   field ->
                       stored
                           .at(field.getKey())
-                          .map(value -> covers(value, field.getValue()))
+                          .map(value -> covers(value, field.getValue(), amounts))
                           .orElseGet(() -> isZero(field.getValue())));
       case Tree.Sequence(var items) ->
           stored.itemsAt().size() == items.size()
               && IntStream.range(0, items.size())
-                  .allMatch(i -> covers(stored.itemsAt().get(i), items.get(i)));
-      case Tree.Text _, Tree.Decimal _, Tree.Flag _ -> wanted.equals(stored);
+                  .allMatch(i -> covers(stored.itemsAt().get(i), items.get(i), amounts));
+      case Tree.Text _, Tree.Decimal _, Tree.Flag _ ->
+          wanted.equals(stored) || (amounts && Quantities.same(wanted, stored));
     };
   }
 

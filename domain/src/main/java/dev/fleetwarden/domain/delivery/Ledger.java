@@ -104,6 +104,13 @@ public record Ledger(Map<Ledger.Slot, Restraint> restraints) {
         new Ledger(kept));
   }
 
+  /** Lets each step that failed for good be tried once more. */
+  public Ledger withoutRefusals() {
+    var kept = new HashMap<>(restraints);
+    kept.values().removeIf(each -> each.failure().orElse(null) instanceof Failure.Terminal);
+    return new Ledger(kept);
+  }
+
   /**
    * Notes what came of a run.
    *

@@ -50,10 +50,8 @@ final class Pacing {
 
   private RolloutProgress advance(RolloutProgress before) {
     var course = rollout.course();
-    if (isProven(before) || isEverywhere()) {
-      var edition = new RolloutProgress.Edition(rollout.revision(), policy);
-      return new RolloutProgress(
-          course, rollout.lastWave(), Optional.empty(), Optional.of(edition));
+    if (isProven(before)) {
+      return finished();
     }
     boolean resumes = course.equals(before.course());
     int started = resumes ? before.started() : 0;
@@ -78,7 +76,16 @@ final class Pacing {
       started = next;
       since = Optional.empty();
     }
-    return new RolloutProgress(course, started, since, before.delivered());
+    // Excused members still have their wave ahead: one that comes back must not skip the soak.
+    return waves.higherKey(started) == null && isEverywhere()
+        ? finished()
+        : new RolloutProgress(course, started, since, before.delivered());
+  }
+
+  private RolloutProgress finished() {
+    var edition = new RolloutProgress.Edition(rollout.revision(), policy);
+    return new RolloutProgress(
+        rollout.course(), rollout.lastWave(), Optional.empty(), Optional.of(edition));
   }
 
   /** So a revert, like a new member, waits for no wave. */

@@ -14,6 +14,16 @@ public interface PolicyKind {
    */
   Set<ResourceKind> footprint(Snapshot listedSoFar);
 
+  /** The same, for a policy whose objects have been found among these kinds. */
+  default PolicyKind including(Set<ResourceKind> found) {
+    return this;
+  }
+
+  /** The kinds whose objects, beside a member's version, decide which writes it accepts. */
+  default Set<ResourceKind> schemas() {
+    return Set.of();
+  }
+
   /** Removes all that the owner has on the member, in a safe order. */
   Plan withdraw(Ownership ownership, Snapshot observed);
 

@@ -114,6 +114,20 @@ class RolloutTest {
   }
 
   @Test
+  void anExcusedMemberThatComesBackStillWaitsForTheSoak() {
+    deliverEverywhere(OLD);
+    tolerance = new Tolerance(2, false);
+    down.addAll(List.of("b", "c"));
+    place(NEW);
+    succeed("a");
+    place(NEW);
+
+    down.clear();
+
+    assertThat(place(NEW)).isEqualTo("a=new b=old c=old");
+  }
+
+  @Test
   void aSpecThatMetNoMemberStillStartsWithTheCanaries() {
     var fleet = Map.copyOf(rings);
     rings.clear();

@@ -66,12 +66,18 @@ class ObjectCache implements ListWatch.Listener<LiveObject> {
   void wrote(Write write, Optional<LiveObject> stored) {
     update(
         () -> {
+          var known = objects.get(write.key());
+          if (stored.isPresent()
+              && known != null
+              && known.revision().equals(stored.get().revision())) {
+            // A watch that is older than a CRD's new field tells of this version without it.
+            return !stored.get().equals(objects.put(write.key(), stored.get()));
+          }
           if (stored.isPresent()) {
             // A watch that has passed this version may also have seen the object deleted.
             return number(stored.get().revision().resourceVersion()) > seen
                 && putIfNewer(stored.get());
           }
-          var known = objects.get(write.key());
           if (known == null
               || !(write instanceof Write.Delete delete)
               || !known.revision().uid().equals(delete.basis().revision().uid())) {
