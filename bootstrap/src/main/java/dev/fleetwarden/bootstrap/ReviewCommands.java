@@ -31,7 +31,8 @@ final class ReviewCommands {
     commands.put("validate", () -> new ValidateCommand(terminal));
     commands.put("plan", () -> new PlanCommand(terminal, planner(), CLOCK));
     commands.put(
-        "apply", () -> new ApplyCommand(terminal, new ApplyDirect(planner(), delivery()), CLOCK));
+        "apply",
+        () -> new ApplyCommand(terminal, new ApplyDirect(planner(), delivery(), CLOCK), CLOCK));
     commands.put("import", () -> new ImportCommand(terminal, reader()));
     commands.put("who-can", () -> new WhoCanCommand(terminal, audit()));
     commands.put("access", () -> new AccessCommand(terminal, audit()));

@@ -2,16 +2,22 @@ package dev.fleetwarden.application.review;
 
 import dev.fleetwarden.application.delivery.DeliveryListener;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.stream.Collectors;
 
 /** Applies a change to members with no hub in between. */
 public final class ApplyDirect {
+  /** A member that hangs would take all of the time, and leave the others none. */
+  private static final int REHEARSAL_SHARE = 2;
+
   private final PlanChange planner;
   private final DeliverOnce delivery;
+  private final InstantSource clock;
 
-  public ApplyDirect(PlanChange planner, DeliverOnce delivery) {
+  public ApplyDirect(PlanChange planner, DeliverOnce delivery, InstantSource clock) {
     this.planner = planner;
     this.delivery = delivery;
+    this.clock = clock;
   }
 
   /**
@@ -22,13 +28,17 @@ public final class ApplyDirect {
     if (change.equals(change.withoutSoaks(_ -> true))) {
       return delivery.run(change, timeout, listener);
     }
-    var rehearsal = planner.run(change, false, timeout);
+    var deadline = clock.instant().plus(timeout);
+    var rehearsal = planner.run(change, false, timeout.dividedBy(REHEARSAL_SHARE));
     var delivered =
         rehearsal.run().outcomes().stream()
             .filter(outcome -> outcome.readiness().isReady())
             .map(outcome -> outcome.intent().id())
             .filter(policy -> !rehearsal.writers().contains(policy))
             .collect(Collectors.toSet());
-    return delivery.run(change.withoutSoaks(delivered::contains), timeout, listener);
+    return delivery.run(
+        change.withoutSoaks(delivered::contains),
+        Duration.between(clock.instant(), deadline),
+        listener);
   }
 }

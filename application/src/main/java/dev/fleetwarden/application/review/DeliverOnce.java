@@ -47,6 +47,9 @@ public final class DeliverOnce {
             }
           });
       change.contacts().forEach(contact -> contact.enrolIn(registry));
+      change
+          .holdings()
+          .forEach((member, held) -> held.forEach(policy -> engine.presumeHeld(member, policy)));
       var ids = change.intents().stream().map(Intent::id).toList();
       for (var kind : change.completeKinds()) {
         engine.census(

@@ -17,7 +17,9 @@ import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.LabelSelector;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -61,16 +63,8 @@ public final class PruneOrphans {
 
   /**
    * Withdraws each missing owner, as its deletion would have, from the members where it was found.
+   * With {@code keep}, the objects stay and lose our marks.
    */
-  public DeliverOnce.Result remove(
-      Canvass<List<Orphan>> found,
-      List<Contact> contacts,
-      Duration timeout,
-      DeliveryListener listener) {
-    return withdraw(found, contacts, false, timeout, listener);
-  }
-
-  /** With {@code keep}, the objects stay and lose our marks. */
   public DeliverOnce.Result withdraw(
       Canvass<List<Orphan>> found,
       List<Contact> contacts,
@@ -89,20 +83,25 @@ public final class PruneOrphans {
     var withdrawals =
         found.answers().values().stream()
             .flatMap(List::stream)
-            .map(Orphan::owner)
-            .distinct()
-            .map(owner -> withdrawal(owner, keep))
+            .collect(
+                Collectors.groupingBy(
+                    Orphan::owner,
+                    TreeMap::new,
+                    Collectors.mapping(orphan -> orphan.object().kind(), Collectors.toSet())))
+            .entrySet()
+            .stream()
+            .map(owned -> withdrawal(owned.getKey(), owned.getValue(), keep))
             .toList();
-    return delivery.run(new Change(holders, withdrawals, Set.of()), timeout, listener);
+    return delivery.run(new Change(holders, withdrawals, Set.of(), Map.of()), timeout, listener);
   }
 
-  private Intent withdrawal(PolicyId owner, boolean keep) {
+  private Intent withdrawal(PolicyId owner, Set<ResourceKind> found, boolean keep) {
     var kind =
         kinds.stream().filter(each -> each.name().equals(owner.kind())).findFirst().orElseThrow();
     return new Intent(
         owner,
         0,
-        kind,
+        kind.including(found),
         Marks.FLEETWARDEN,
         Terms.selecting(LabelSelector.EVERYTHING),
         new Stance.Deleting(keep));

@@ -61,6 +61,86 @@ class AdmissionChangeTest {
   }
 
   @Test
+  void aPlanShowsWhichOfASecretsValuesChangeAndNoneOfThem() {
+    var first = withParameter("Secret", "stringData: {kept: hunter1, turned: hunter2}");
+    direct.with(first, "apply").orThrow();
+    var second = first.replace("hunter2", "hunter3");
+
+    for (var format : List.of("text", "markdown", "json", "yaml")) {
+      for (var files : List.of(second, NOTHING)) {
+        assertThat(direct.with(files, "plan", "-o", format).orThrow())
+            .contains("turned")
+            .doesNotContain("hunter", "aHVudGVy");
+      }
+    }
+    assertThat(direct.with(second, "plan").orThrow().lines().filter(line -> line.matches("[-+].*")))
+        .satisfiesExactly(
+            line -> assertThat(line).contains("turned", "*** (before)"),
+            line -> assertThat(line).contains("turned", "*** (after)"));
+  }
+
+  @Test
+  void anAmountThatTheServerRespellsIsNoChange() {
+    var quota =
+        withParameter(
+            "ResourceQuota",
+            "spec: {hard: {pods: 1000, cpu: 0.5, memory: 1024Mi, requests.storage: 1.5Gi, limits.cpu: 0.0001}}");
+
+    direct.with(quota, "apply").orThrow();
+
+    assertThat(direct.with(quota, "plan", "--exit-code").exitCode()).isZero();
+    assertThat(direct.with(quota.replace("0.5", "0.6"), "plan").orThrow()).contains("2 to update");
+  }
+
+  @Test
+  void pruneRemovesASetAndSaysSoWhenAParameterStays() {
+    direct.with(withParameter("ConfigMap", "data: {a: b}"), "apply").orThrow();
+    var other = NOTHING.replace("rails", "other");
+    holdParameter("[\"example.com/hold\"]");
+
+    var pruned = direct.with(other, "prune", "--yes");
+
+    holdParameter("null");
+    assertThat(pruned.out())
+        .contains("ValidatingAdmissionPolicyBinding/", "ConfigMap/kube-node-lease/");
+    assertThat(pruned.exitCode()).isEqualTo(1);
+    assertThat(pruned.err())
+        .contains(one.name() + ": ConfigMap/kube-node-lease/" + direct.fleet + ": Rejected");
+    for (var member : members) {
+      assertThat(
+              member
+                  .kubectl(
+                      "get",
+                      "validatingadmissionpolicies,validatingadmissionpolicybindings,configmaps",
+                      "-A",
+                      "-o=name")
+                  .orThrow())
+          .doesNotContain(direct.fleet);
+    }
+  }
+
+  private void holdParameter(String finalizers) {
+    one.kubectl(
+            "patch",
+            "configmap",
+            direct.fleet,
+            "-n=kube-node-lease",
+            "--type=merge",
+            "-p",
+            "{\"metadata\": {\"finalizers\": " + finalizers + "}}")
+        .orThrow();
+  }
+
+  /** In a namespace where no other test makes pods. */
+  private static String withParameter(String kind, String fields) {
+    return SET.replace(
+            "      matchConstraints:",
+            "      paramKind: {apiVersion: v1, kind: " + kind + "}\n      matchConstraints:")
+        + "  - {apiVersion: v1, kind: %s, metadata: {name: NAME, namespace: kube-node-lease}, %s}\n"
+            .formatted(kind, fields);
+  }
+
+  @Test
   void onlyAServersDryRunCatchesBadCel() {
     var broken = SET.replace("object.metadata.name !=", "object.(");
 

@@ -222,6 +222,60 @@ class DirectChangeTest {
   }
 
   @Test
+  void aMemberThatShouldLoseAccessAndIsDownFailsTheRun(@TempDir Path folder) throws IOException {
+    try (var relay = Relay.to(one)) {
+      var fleet =
+          new Direct(
+              List.of(
+                  Files.writeString(folder.resolve("config"), relay.kubeconfig()),
+                  two.kubeconfigFile()));
+      fleet.with(catalog(READERS), "apply").orThrow();
+      var narrowed = catalog(onlyOn(two.name()));
+      relay.refuse();
+
+      var applied = fleet.with(narrowed, "apply");
+
+      assertThat(applied.exitCode()).isEqualTo(1);
+      assertThat(applied.out()).contains("Cannot reach " + one.name());
+      relay.heal();
+      assertThat(fleet.with(narrowed, "apply").err()).contains("Cleaned, 2 writes");
+    }
+  }
+
+  @Test
+  void aSecondContextOfAClusterDoesNotCleanItOfWhatNamesTheFirst(@TempDir Path folder)
+      throws IOException {
+    var alias =
+        Files.writeString(folder.resolve("config"), two.kubeconfig().replace(two.name(), "admin"));
+    var fleet = new Direct(List.of(alias, two.kubeconfigFile()));
+    var named = catalog(onlyOn(two.name()));
+
+    var applied = fleet.with(named, "apply");
+    var torn = fleet.with(named + catalog(onlyOn("admin")).replace("team", "other"), "apply");
+
+    assertThat(applied.orThrow()).contains("Synced on 1 of 1 member");
+    assertThat(applied.err()).contains("admin is passed over");
+    assertThat(torn.exitCode()).isEqualTo(2);
+    assertThat(torn.err()).contains("selects " + two.name() + ", but that cluster is also admin");
+    assertThat(fleet.with(named, "plan").orThrow()).contains("No changes.");
+  }
+
+  private static String onlyOn(String member) {
+    return READERS.replace("{}", "{matchLabels: {fleetwarden.dev/member: " + member + "}}");
+  }
+
+  @Test
+  void pruneCanLeaveTheObjectsAndTakeOnlyOurMarks() {
+    direct.with(catalog(READERS), "apply").orThrow();
+    var other = catalog("clusterSelector: {}").replace("team", "other");
+
+    direct.with(other, "prune", "--yes", "--keep").orThrow();
+
+    assertThat(members).allMatch(this::holdsTheBinding);
+    assertThat(direct.with(other, "prune").orThrow()).doesNotContain(direct.fleet);
+  }
+
+  @Test
   void oneBadDocumentStopsEveryWrite() {
     var mark = two.audit().mark();
 

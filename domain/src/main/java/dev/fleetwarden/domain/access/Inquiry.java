@@ -2,6 +2,7 @@ package dev.fleetwarden.domain.access;
 
 import dev.fleetwarden.domain.fleet.Names;
 import dev.fleetwarden.domain.fleet.Violations;
+import dev.fleetwarden.domain.rbac.RbacKinds;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -56,14 +57,19 @@ public record Inquiry(
     if (target.startsWith("/")) {
       return new Question.OnUrl(verb, target);
     }
-    var entry = directory.find(type()).orElseGet(this::asTyped);
+    // Impersonation is of Kubernetes' own users and groups, whoever else serves those names.
+    var entry =
+        ResourceDirectory.NONE
+            .find(type())
+            .filter(_ -> verb.equals("impersonate"))
+            .or(() -> directory.find(type()))
+            .orElseGet(this::asTyped);
     var suffix =
         Optional.of(target.substring(type().length()))
             .filter(rest -> !rest.isEmpty())
             .map(rest -> rest.substring(1));
     var part =
-        subresource.or(
-            () -> suffix.filter(word -> name.isPresent() || entry.subresources().contains(word)));
+        subresource.or(() -> suffix.filter(word -> name.isPresent() || entry.hasSubresource(word)));
     var object =
         name.or(() -> subresource.isEmpty() && part.isPresent() ? Optional.empty() : suffix);
     return new Question.OnResource(
@@ -75,18 +81,19 @@ public record Inquiry(
   }
 
   private Question.Where where(ResourceDirectory.Entry entry, Optional<String> object) {
-    if (entry.namespaced()) {
-      return namespace
-          .<Question.Where>map(Question.Where.In::new)
-          .orElseGet(Question.Where.Anywhere::new);
+    // A request for one Namespace counts as made inside it, and a bind as made in its
+    // RoleBinding's.
+    boolean ofNamespace =
+        entry.is("", "namespaces") && Set.of("get", "update", "patch", "delete").contains(verb);
+    boolean binds = entry.is(RbacKinds.GROUP, "clusterroles") && verb.equals("bind");
+    if (!entry.namespaced() && !ofNamespace && !binds) {
+      return new Question.Where.ClusterWide();
     }
-    // A request for one Namespace counts as made inside it.
-    boolean isNamespace = entry.group().isEmpty() && entry.plural().equals("namespaces");
     return object
+        .filter(_ -> ofNamespace)
         .or(() -> namespace)
-        .filter(_ -> isNamespace && Set.of("get", "update", "patch", "delete").contains(verb))
         .<Question.Where>map(Question.Where.In::new)
-        .orElseGet(Question.Where.ClusterWide::new);
+        .orElseGet(Question.Where.Anywhere::new);
   }
 
   private ResourceDirectory.Entry asTyped() {

@@ -19,6 +19,12 @@ public record ResourceDirectory(List<Entry> entries) {
           Entry.unlisted("authentication.k8s.io", "userextras"),
           Entry.unlisted("certificates.k8s.io", "signers"));
 
+  /** What a kubelet asks RBAC about. Of a node's, a server lists only proxy and status. */
+  private static final Set<String> OF_KUBELETS =
+      Set.of("checkpoint", "configz", "healthz", "log", "metrics", "pods", "spec", "stats");
+
+  static final ResourceDirectory NONE = new ResourceDirectory(List.of());
+
   private static final Pattern VERSION_FIRST =
       Pattern.compile("v\\d+(?:(?:alpha|beta)\\d+)?(?:\\.|$)");
 
@@ -64,6 +70,17 @@ public record ResourceDirectory(List<Entry> entries) {
     public Entry {
       aliases = Set.copyOf(aliases);
       subresources = Set.copyOf(subresources);
+    }
+
+    boolean is(String otherGroup, String otherPlural) {
+      return group.equals(otherGroup) && plural.equals(otherPlural);
+    }
+
+    /** Each key of a user's extras is one. */
+    boolean hasSubresource(String word) {
+      return subresources.contains(word)
+          || (is("", "nodes") && OF_KUBELETS.contains(word))
+          || is("authentication.k8s.io", "userextras");
     }
 
     private static Entry unlisted(String group, String plural) {

@@ -11,9 +11,8 @@ import java.util.Optional;
 public record Fleet(Map<MemberName, Standing> members) {
   public static final Fleet EMPTY = new Fleet(Map.of());
 
-  private static final Comparator<Standing> OLDEST_FIRST =
-      Comparator.comparing((Standing each) -> each.member().enrolledAt())
-          .thenComparing(each -> each.id().name());
+  public static final Comparator<Member> OLDEST_FIRST =
+      Comparator.comparing(Member::enrolledAt).thenComparing(each -> each.id().name());
 
   public Fleet {
     members = Map.copyOf(members);
@@ -24,7 +23,8 @@ public record Fleet(Map<MemberName, Standing> members) {
     var members = new HashMap<MemberName, Standing>();
     var holders = new HashMap<ClusterId, MemberName>();
     var undecided = new HashSet<String>();
-    for (var answer : answers.stream().sorted(OLDEST_FIRST).toList()) {
+    for (var answer :
+        answers.stream().sorted(Comparator.comparing(Standing::member, OLDEST_FIRST)).toList()) {
       var name = answer.id().name();
       var connection = answer.connection();
       var cluster = answer.cluster().orElse(null);

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -51,14 +52,13 @@ public record HandMadeRbac(List<Binding> bindings, SortedMap<ObjectKey, String> 
     return new HandMadeRbac(survey.entries(), survey.leftOut);
   }
 
-  /** One catalog, unless there are more bindings than one may hold. */
-  public List<RbacCatalog> catalogs() {
-    var catalogs = new ArrayList<RbacCatalog>();
-    for (int from = 0; from == 0 || from < bindings.size(); from += RbacCatalog.MAX_BINDINGS) {
-      int to = Math.min(bindings.size(), from + RbacCatalog.MAX_BINDINGS);
-      catalogs.add(new RbacCatalog(bindings.subList(from, to)));
-    }
-    return catalogs;
+  /**
+   * One catalog, unless there is more than one may hold.
+   *
+   * @param bytes how large an entry is in the hub
+   */
+  public List<RbacCatalog> catalogs(ToIntFunction<Binding> bytes) {
+    return CatalogSplit.of(bindings, bytes);
   }
 
   /** A binding apart from its namespace, so that copies in many namespaces become one entry. */

@@ -1,5 +1,6 @@
 package dev.fleetwarden.domain.review;
 
+import dev.fleetwarden.domain.delivery.Intent;
 import dev.fleetwarden.domain.fleet.Digests;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.Labels;
@@ -18,6 +19,7 @@ import java.util.Set;
 public final class ContextNames {
   private static final int LONGEST = 63;
   private static final int DIGEST = 8;
+  private static final MemberName UNNAMED = new MemberName("a-name-that-no-policy-has");
 
   private ContextNames() {}
 
@@ -37,11 +39,13 @@ public final class ContextNames {
 
   /**
    * The member that a context is, labelled as the one of its name among {@code described}. Where
-   * two contexts lead to one cluster the older member wins, so one that is described counts as
-   * older.
+   * two contexts lead to one cluster the older member wins, so one that is described counts as the
+   * oldest, and then one that a policy asks for by name.
    */
-  public static Member member(FleetName fleet, String context, List<Member> described) {
+  public static Member member(
+      FleetName fleet, String context, List<Member> described, List<Intent> policies) {
     var id = new MemberId(fleet, memberName(context));
+    boolean named = policies.stream().anyMatch(policy -> names(policy, Member.of(id, Labels.NONE)));
     return described.stream()
         .filter(each -> each.id().name().equals(id.name()))
         .max(Comparator.comparing(each -> each.id().equals(id)))
@@ -50,7 +54,19 @@ public final class ContextNames {
         .orElseGet(
             () ->
                 new Member(
-                    id, Labels.NONE, Instant.EPOCH.plusSeconds(1), Set.of(), Optional.empty()));
+                    id,
+                    Labels.NONE,
+                    Instant.EPOCH.plusSeconds(named ? 1 : 2),
+                    Set.of(),
+                    Optional.empty()));
+  }
+
+  /** Whether the policy selects the member, and would not under another name. */
+  public static boolean names(Intent policy, Member member) {
+    var namesake = Member.of(new MemberId(member.id().fleet(), UNNAMED), member.labels());
+    return policy.id().fleet().equals(member.id().fleet())
+        && policy.terms().selects(member)
+        && !policy.terms().selects(namesake);
   }
 
   private static String trimmed(String name) {

@@ -10,16 +10,19 @@ import dev.fleetwarden.cli.ConnectionOptions;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.domain.delivery.Intent;
 import dev.fleetwarden.domain.fleet.Connection;
+import dev.fleetwarden.domain.fleet.Fleet;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.LabelSelector;
 import dev.fleetwarden.domain.fleet.Member;
 import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.review.ContextNames;
+import dev.fleetwarden.kubeclient.ClusterAccess;
 import dev.fleetwarden.kubeclient.KubeConnection;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -66,7 +69,7 @@ final class FleetOptions {
     List<Contact> selected;
     if (isDirect()) {
       selected =
-          contexts(terminal, fleet, described).stream()
+          contexts(terminal, fleet, described, List.of()).stream()
               .filter(each -> selector.matches(each.member().labels()))
               .toList();
     } else {
@@ -106,11 +109,38 @@ final class FleetOptions {
         intents.stream()
             .map(intent -> intent.id().fleet())
             .distinct()
-            .flatMap(fleet -> contexts(terminal, fleet, manifests.values(Member.class)).stream());
-    return new Change(contacts.toList(), intents, Set.of());
+            .flatMap(
+                fleet ->
+                    contexts(terminal, fleet, manifests.values(Member.class), intents).stream())
+            .toList();
+    requireOneNameForEachServer(contacts, intents);
+    return Change.withNoRecord(contacts, intents);
   }
 
-  private List<Contact> contexts(Terminal terminal, FleetName fleet, List<Member> described) {
+  /** Under the name that stands for it, the cluster would be cleaned of what was meant for it. */
+  private static void requireOneNameForEachServer(List<Contact> contacts, List<Intent> intents) {
+    var standing = new HashMap<Map.Entry<FleetName, String>, Member>();
+    for (var contact :
+        contacts.stream()
+            .sorted(Comparator.comparing(Contact::member, Fleet.OLDEST_FIRST))
+            .toList()) {
+      if (contact instanceof Contact.Reachable(var member, ClusterAccess access)) {
+        var older = standing.putIfAbsent(Map.entry(member.id().fleet(), access.server()), member);
+        for (var intent : intents) {
+          if (older != null
+              && ContextNames.names(intent, member)
+              && !intent.terms().selects(older)) {
+            throw UserError.badInput(
+                "%s selects %s, but that cluster is also %s; use one name for it, or choose with --context"
+                    .formatted(intent.id(), member.id().name(), older.id().name()));
+          }
+        }
+      }
+    }
+  }
+
+  private List<Contact> contexts(
+      Terminal terminal, FleetName fleet, List<Member> described, List<Intent> policies) {
     var kubeconfig = cluster.kubeconfig(terminal);
     var contexts =
         allContexts
@@ -125,7 +155,7 @@ final class FleetOptions {
     var contacts = new ArrayList<Contact>();
     var taken = new HashMap<MemberName, String>();
     for (var context : contexts) {
-      var member = ContextNames.member(fleet, context, described);
+      var member = ContextNames.member(fleet, context, described, policies);
       var rival = taken.put(member.id().name(), context);
       if (rival != null) {
         throw UserError.badInput(

@@ -79,7 +79,9 @@ final class HubFleets implements AutoCloseable {
     return new Change(
         contacts(members),
         intents,
-        served.stream().map(PolicyType::kind).collect(Collectors.toSet()));
+        served.stream().map(PolicyType::kind).collect(Collectors.toSet()),
+        members.stream()
+            .collect(Collectors.toMap(Members::idOf, member -> Members.policies(member).keySet())));
   }
 
   @Override

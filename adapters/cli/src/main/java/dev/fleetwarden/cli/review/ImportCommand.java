@@ -1,5 +1,7 @@
 package dev.fleetwarden.cli.review;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetwarden.api.rbac.RBACCatalog;
 import dev.fleetwarden.application.delivery.Contact;
@@ -80,7 +82,7 @@ public final class ImportCommand implements Callable<Integer> {
     var found = HandMadeRbac.in(snapshot);
     found.leftOut().forEach((object, why) -> terminal.note("Left out " + object + ": " + why));
     var documents = new ArrayList<JsonNode>();
-    for (var catalog : found.catalogs()) {
+    for (var catalog : found.catalogs(each -> entry(each).toString().getBytes(UTF_8).length)) {
       documents.add(
           document(name, documents.isEmpty() ? "" : "-" + (documents.size() + 1), catalog));
     }

@@ -6,6 +6,7 @@ import com.github.difflib.UnifiedDiffUtils;
 import dev.fleetwarden.api.Trees;
 import dev.fleetwarden.cli.Documents;
 import dev.fleetwarden.domain.delivery.Manifest;
+import dev.fleetwarden.domain.delivery.ObjectKey;
 import dev.fleetwarden.domain.rbac.BindingContent;
 import dev.fleetwarden.domain.rbac.RoleContent;
 import dev.fleetwarden.domain.review.ObjectChange;
@@ -24,8 +25,8 @@ final class ObjectDiff {
 
   /** A title, then a unified diff of the YAML. Each line starts with @, +, - or a space. */
   static List<String> lines(ObjectChange change) {
-    var before = yaml(change.before());
-    var after = yaml(change.after());
+    var before = yaml(before(change));
+    var after = yaml(after(change));
     var lines = new ArrayList<String>();
     lines.add("@@ " + verb(change) + " " + change.key() + " @@");
     UnifiedDiffUtils.generateUnifiedDiff("", "", before, DiffUtils.diff(before, after), CONTEXT)
@@ -40,7 +41,22 @@ final class ObjectDiff {
     return change.verb().name().toLowerCase(Locale.ROOT);
   }
 
-  static ObjectNode tree(ObjectChange.State state) {
+  static Optional<ObjectNode> before(ObjectChange change) {
+    return change.before().map(state -> shown(change.key(), state, change.after(), "before"));
+  }
+
+  static Optional<ObjectNode> after(ObjectChange change) {
+    return change.after().map(state -> shown(change.key(), state, change.before(), "after"));
+  }
+
+  private static ObjectNode shown(
+      ObjectKey key, ObjectChange.State state, Optional<ObjectChange.State> other, String side) {
+    var tree = tree(state);
+    SecretMask.apply(key, tree, other.map(ObjectDiff::tree).orElseGet(Json::object), side);
+    return tree;
+  }
+
+  private static ObjectNode tree(ObjectChange.State state) {
     var tree = Json.object();
     var metadata = state.metadata();
     new TreeMap<>(metadata.labels().entries())
@@ -59,7 +75,7 @@ final class ObjectDiff {
     return tree;
   }
 
-  private static List<String> yaml(Optional<ObjectChange.State> state) {
-    return state.map(ObjectDiff::tree).map(Documents::yaml).orElse("").lines().skip(1).toList();
+  private static List<String> yaml(Optional<ObjectNode> tree) {
+    return tree.map(Documents::yaml).orElse("").lines().skip(1).toList();
   }
 }

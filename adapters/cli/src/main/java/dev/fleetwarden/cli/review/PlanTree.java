@@ -49,8 +49,8 @@ final class PlanTree {
 
   private static ObjectNode change(ObjectChange change) {
     var node = RbacTrees.key(change.key()).put("verb", ObjectDiff.verb(change));
-    change.before().ifPresent(state -> node.set("before", ObjectDiff.tree(state)));
-    change.after().ifPresent(state -> node.set("after", ObjectDiff.tree(state)));
+    ObjectDiff.before(change).ifPresent(tree -> node.set("before", tree));
+    ObjectDiff.after(change).ifPresent(tree -> node.set("after", tree));
     return node;
   }
 }

@@ -32,6 +32,11 @@ public final class PruneCommand implements Callable<Integer> {
   @Option(names = "--yes", description = "Remove them.")
   private boolean confirmed;
 
+  @Option(
+      names = "--keep",
+      description = "With --yes: leave the objects, and only take our marks off.")
+  private boolean keep;
+
   @Mixin private final SurveyOptions options = new SurveyOptions();
   @Mixin private final FileOptions files = new FileOptions();
 
@@ -89,7 +94,7 @@ public final class PruneCommand implements Callable<Integer> {
       return code;
     }
     var progress = new MemberProgress(terminal);
-    var run = pruner.remove(found, members, options.timeout(), progress);
+    var run = pruner.withdraw(found, members, keep, options.timeout(), progress);
     progress.finish(run);
     var left = run.outcomes().stream().filter(outcome -> !outcome.gone()).map(Verdict::of).toList();
     for (var verdict : left) {

@@ -1,0 +1,85 @@
+package dev.fleetwarden.domain.rbac;
+
+import static dev.fleetwarden.domain.rbac.Worlds.ANN;
+import static dev.fleetwarden.domain.rbac.Worlds.NOW;
+import static dev.fleetwarden.domain.rbac.Worlds.US;
+import static dev.fleetwarden.domain.rbac.Worlds.object;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.fleetwarden.domain.delivery.LiveObject;
+import dev.fleetwarden.domain.delivery.Marks;
+import dev.fleetwarden.domain.delivery.Metadata;
+import dev.fleetwarden.domain.delivery.ObjectKey;
+import dev.fleetwarden.domain.delivery.Ownership;
+import dev.fleetwarden.domain.delivery.PolicyId;
+import dev.fleetwarden.domain.delivery.Roster;
+import dev.fleetwarden.domain.delivery.Snapshot;
+import dev.fleetwarden.domain.fleet.Labels;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HandMadeRbacTest {
+  private static final RoleRef DEV = new RoleRef(true, "dev");
+
+  @ParameterizedTest
+  @CsvSource({"2100, 10, 2", "30, 100000, 4", "30, 10, 1"})
+  void severalCatalogsAdoptAllAndNeverWantOneRole(int namespaces, int bytes, int expected) {
+    var member = tenants(namespaces);
+    var before = Worlds.objectsOf(member).stream().map(LiveObject::content).toList();
+
+    var catalogs = HandMadeRbac.in(member).catalogs(_ -> bytes);
+
+    assertThat(catalogs).hasSize(expected);
+    for (int i = 0; i < catalogs.size(); i++) {
+      var owner = new PolicyId(US.kind(), US.fleet(), "imported-" + i);
+      var plan =
+          catalogs
+              .get(i)
+              .plan(new Ownership(owner, Marks.FLEETWARDEN, true, Roster.UNKNOWN), member, NOW);
+      assertThat(plan.findings()).isEmpty();
+      member = member.after(plan.writes());
+    }
+    assertThat(Worlds.objectsOf(member)).map(LiveObject::content).isEqualTo(before);
+    assertThat(HandMadeRbac.in(member).leftOut()).hasSize(3 * namespaces);
+    assertThat(HandMadeRbac.in(member).bindings()).isEmpty();
+  }
+
+  @Test
+  void whatAControllerOwnsIsLeftOut() {
+    var owned = new Metadata(Labels.NONE, Map.of(), true, false);
+    var member =
+        Worlds.member(
+            Worlds.clusterRole("theirs", owned, "get"),
+            Worlds.clusterBinding("theirs", owned, "theirs", ANN),
+            Worlds.clusterBinding("mine", Metadata.NONE, "theirs", ANN));
+
+    var found = HandMadeRbac.in(member);
+
+    assertThat(found.bindings()).containsExactly(Binding.of("mine", "theirs", ANN));
+    assertThat(found.leftOut().values()).hasSize(2).allMatch(why -> why.contains("controller"));
+  }
+
+  /** Each namespace has one Role, bound under a name that all share and under one of its own. */
+  private static Snapshot tenants(int count) {
+    var objects = new ArrayList<LiveObject>();
+    for (int i = 0; i < count; i++) {
+      var namespace = "n" + i;
+      objects.add(Worlds.namespace(namespace, Labels.NONE));
+      objects.add(
+          object(
+              DEV.keyFrom(namespace), Metadata.NONE, RoleContent.allowing(Worlds.onPods("get"))));
+      for (var name : List.of("ci", "team-" + i)) {
+        objects.add(
+            object(
+                new ObjectKey(RbacKinds.ROLE_BINDING, namespace, name),
+                Metadata.NONE,
+                new BindingContent(DEV, List.of(ANN))));
+      }
+    }
+    return Worlds.member(objects);
+  }
+}
