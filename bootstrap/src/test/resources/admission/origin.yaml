@@ -136,6 +136,9 @@ PodNodeConstraints:
     as: developer
     create: {kind: Deployment, spec: {template: {spec: {nodeName: n1, nodeSelector: {region: east}}}}}
     update: {spec: {replicas: 2}}
+  - name: the pod of what an operator placed
+    as: system:serviceaccount:kube-system:replicaset-controller
+    create: {kind: Pod, spec: {nodeName: n1, nodeSelector: {region: east}}}
   - name: our marks alone exempt nobody
     as: developer
     create: {kind: Pod, metadata: {annotations: {fleetwarden.dev/owner: RBACCatalog/fleet/x}}, spec: {nodeName: n1}}

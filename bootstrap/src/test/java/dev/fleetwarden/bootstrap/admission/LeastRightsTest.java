@@ -51,6 +51,42 @@ class LeastRightsTest {
             .doesNotContain("/metrics");
       }
 
+      var spec =
+          Cases.yaml(
+              "bundles: [{name: origin, plugins: {RestrictSubjectBindings: {users: [alice]}}}]");
+      var namespace = member.newNamespace("narrow");
+      fleet.apply(SetFleet.document("narrow", spec));
+      TestFleet.eventually(
+          () ->
+              assertThat(
+                      member
+                          .kubectl(
+                              "create",
+                              "rolebinding",
+                              "b",
+                              "--clusterrole=view",
+                              "--user=bob",
+                              "-n",
+                              namespace,
+                              "--dry-run=server")
+                          .err())
+                  .contains("restrictsubjectbindings"));
+      fleet.apply(
+          "{kind: RBACCatalog, metadata: {name: own}, spec: {clusterSelector: {}, bindings: [{name: b, clusterRole: view, subjects: [{kind: User, name: bob}], namespaces: [%s]}]}}"
+              .formatted(namespace));
+      fleet.awaitReason("RBACCatalog", "own", "Synced");
+
+      // The role has no right to ConfigMaps. Taking the parameter back must be enough.
+      var needy = Specs.validating(name, "true");
+      needy.withObject("/spec/paramKind").put("apiVersion", "v1").put("kind", "ConfigMap");
+      var parameter =
+          Cases.yaml("{apiVersion: v1, kind: ConfigMap, metadata: {name: p, namespace: default}}");
+      fleet.apply(SetFleet.document("narrow", Specs.of(needy, parameter)));
+      assertThat(fleet.awaitReason(SET, "narrow", "Failed").path("failures").toString())
+          .contains("Forbidden");
+      fleet.apply(SetFleet.document("narrow", Specs.of(Specs.validating(name, "true"))));
+      fleet.awaitReason(SET, "narrow", "Synced");
+
       fleet.delete(SET, "narrow");
       fleet.awaitGone(SET, "narrow");
     }

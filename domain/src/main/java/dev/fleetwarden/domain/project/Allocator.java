@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Decides who holds which block: records what members show, frees, then hands out. */
 public final class Allocator {
@@ -28,6 +29,14 @@ public final class Allocator {
 
   /** Each name that some member has, with the IDs that it is annotated with. */
   private final Map<String, Set<IdSpan>> seen = new LinkedHashMap<>();
+
+  /** The label that each annotated name has on the first member that shows one. */
+  private final Map<String, String> firstLabels = new HashMap<>();
+
+  private final Set<String> seenLabels = new HashSet<>();
+
+  /** What the blocks' labels mean. Few passes need it. */
+  private @Nullable Set<Set<String>> heldLabels;
 
   private Allocator(List<ProjectPolicy> policies, List<Survey> surveys, Ledger before) {
     this.policies = policies;
@@ -84,12 +93,10 @@ public final class Allocator {
   /** A whole ledger speaks for a member that is down, so that one outage stops no other member. */
   private List<MemberName> awaited() {
     return surveys.stream()
-        .filter(this::isSelected)
         .filter(
             survey ->
-                before.isWhole()
-                    ? survey.namespaces() instanceof Listing.Pending
-                    : !survey.isKnown())
+                survey.namespaces() instanceof Listing.Pending
+                    || (!before.isWhole() && !survey.isKnown() && isSelected(survey)))
         .map(survey -> survey.member().id().name())
         .toList();
   }
@@ -97,6 +104,14 @@ public final class Allocator {
   private void see(LiveObject namespace) {
     var spans = seen.computeIfAbsent(namespace.key().name(), _ -> new LinkedHashSet<>());
     namespace.metadata().annotation(Block.UID_RANGE).flatMap(IdSpan::parse).ifPresent(spans::add);
+    namespace
+        .metadata()
+        .annotation(Block.MCS)
+        .ifPresent(
+            label -> {
+              firstLabels.putIfAbsent(namespace.key().name(), label);
+              seenLabels.add(label);
+            });
   }
 
   private void record(String name, Set<IdSpan> spans, boolean allKnown) {
@@ -123,10 +138,33 @@ public final class Allocator {
       if (block.isPresent()
           && before.otherHolder(name, span).isEmpty()
           && adopted.add(name, span)) {
-        return block;
+        return Optional.of(labelled(name, block.get()));
       }
     }
     return Optional.empty();
+  }
+
+  /** Its files carry the label that it has, so that spreads too, if it is ours and no other's. */
+  private Block labelled(String name, Block block) {
+    var label = firstLabels.get(name);
+    if (label != null
+        && policies.stream().anyMatch(policy -> policy.pool().labels().contains(label))
+        && heldLabels().add(McsRange.meaningOf(label))) {
+      return new Block(block.uids(), label);
+    }
+    heldLabels().add(McsRange.meaningOf(block.mcsLabel()));
+    return block;
+  }
+
+  private Set<Set<String>> heldLabels() {
+    if (heldLabels == null) {
+      heldLabels =
+          entries.values().stream()
+              .flatMap(entry -> entry.block().stream())
+              .map(block -> McsRange.meaningOf(block.mcsLabel()))
+              .collect(Collectors.toCollection(HashSet::new));
+    }
+    return heldLabels;
   }
 
   /** After a delay, in which a namespace can be restored elsewhere, or a member enrolled again. */
@@ -158,17 +196,14 @@ public final class Allocator {
     }
     var pool = policy.pool();
     var taken = pool.touchedBy(entries.values().stream().flatMap(Entry::spans));
-    // Another pool, or this one before an edit, gave the same labels to other IDs.
-    var labels =
-        entries.values().stream()
-            .flatMap(entry -> entry.block().stream())
-            .map(Block::mcsLabel)
-            .collect(Collectors.toSet());
+    // A member, another pool, or this one before an edit, gave the same labels to other IDs.
+    var labels = heldLabels();
+    seenLabels.forEach(label -> labels.add(McsRange.meaningOf(label)));
     for (int index = taken.nextClearBit(0);
         index < pool.capacity() && !needy.isEmpty();
         index = taken.nextClearBit(index + 1)) {
       var block = pool.block(index);
-      if (!labels.contains(block.mcsLabel())) {
+      if (labels.add(McsRange.meaningOf(block.mcsLabel()))) {
         var name = needy.removeFirst();
         entries.put(name, entries.getOrDefault(name, Entry.EMPTY).with(block));
       }

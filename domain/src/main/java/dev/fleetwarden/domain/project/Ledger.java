@@ -3,6 +3,7 @@ package dev.fleetwarden.domain.project;
 import dev.fleetwarden.domain.fleet.Words;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,7 @@ public final class Ledger {
   private final Map<String, Entry> entries;
   private final boolean whole;
   private final BlockIndex index = new BlockIndex();
+  private final Reservations reservations;
 
   /**
    * One name's part.
@@ -62,6 +64,7 @@ public final class Ledger {
           }
         });
     this.entries = Collections.unmodifiableMap(checked);
+    this.reservations = new Reservations(checked);
     this.whole = whole;
   }
 
@@ -89,6 +92,18 @@ public final class Ledger {
 
   Optional<String> otherHolder(String name, IdSpan span) {
     return index.holders(span).filter(holder -> !holder.equals(name)).findFirst();
+  }
+
+  /** Another name that has some of these IDs, as its block or by a member's annotation. */
+  Optional<String> rivalOf(String name, IdSpan span) {
+    return otherHolder(name, span).or(() -> reservations.rivalOf(name, span));
+  }
+
+  /** Other IDs that some member has annotated this name with. */
+  Optional<IdSpan> otherReservation(String name, IdSpan span) {
+    return entries.getOrDefault(name, Entry.EMPTY).reserved().stream()
+        .filter(other -> !other.equals(span))
+        .min(Comparator.comparingLong(IdSpan::first));
   }
 
   @Override

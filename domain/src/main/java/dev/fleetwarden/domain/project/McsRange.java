@@ -2,6 +2,8 @@ package dev.fleetwarden.domain.project;
 
 import dev.fleetwarden.domain.fleet.InvalidSpecException;
 import dev.fleetwarden.domain.fleet.Violations;
+import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
@@ -12,6 +14,7 @@ import java.util.regex.Pattern;
 public record McsRange(String prefix, int chosen, int categories) {
   private static final int ALL_CATEGORIES = 1024;
   private static final int MOST_CHOSEN = 6;
+  private static final Pattern CATEGORY = Pattern.compile("c(0|[1-9][0-9]{0,3})");
   private static final Pattern FORM =
       Pattern.compile(
           "(s[0-9]{1,2}(?::(?:c[0-9]{1,4},){0,8}(?:c[0-9]{1,4})?)?)/([0-9]{1,4})(?:,([0-9]{1,4}))?");
@@ -44,6 +47,25 @@ public record McsRange(String prefix, int chosen, int categories) {
         prefix + joint,
         Integer.parseInt(parts.group(2)),
         parts.group(3) == null ? ALL_CATEGORIES : Integer.parseInt(parts.group(3)));
+  }
+
+  /** The same for two labels that SELinux takes for one, however their categories are ordered. */
+  static Set<String> meaningOf(String label) {
+    return Set.copyOf(List.of(label.split("[:,]", -1)));
+  }
+
+  boolean contains(String label) {
+    if (!label.startsWith(prefix)) {
+      return false;
+    }
+    var own = List.of(label.substring(prefix.length()).split(",", -1));
+    return own.size() == chosen
+        && Set.copyOf(own).size() == chosen
+        && own.stream()
+            .allMatch(
+                each ->
+                    CATEGORY.matcher(each).matches()
+                        && Integer.parseInt(each.substring(1)) < categories);
   }
 
   long size() {

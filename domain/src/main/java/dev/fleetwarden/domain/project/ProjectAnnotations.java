@@ -94,11 +94,16 @@ public record ProjectAnnotations(ProjectPolicy policy, Ledger ledger, Optional<F
       return Optional.empty();
     }
     return ledger
-        .otherHolder(name, span)
+        .rivalOf(name, span)
         .map(other -> "it has the IDs " + span + ", which overlap those of the namespace " + other)
         .or(
             () ->
-                own.map(ids -> "it has the IDs " + span + ", but the fleet gives its name " + ids));
+                own.map(ids -> "it has the IDs " + span + ", but the fleet gives its name " + ids))
+        .or(
+            () ->
+                ledger
+                    .otherReservation(name, span)
+                    .map(ids -> "it has the IDs " + span + ", but on another member " + ids));
   }
 
   private static Optional<Step> annotate(LiveObject namespace, Block block) {

@@ -111,6 +111,55 @@ class AllocatorTest {
   }
 
   @Test
+  void aLabelInUseIsNotHandedOutHoweverItIsOrdered() {
+    var ledger = decide(EMPTY, NOW, holding("old=5000/10=s0:c0,c1", "a")).ledger();
+    assertThat(ledger.blockOf("a").orElseThrow().mcsLabel()).isEqualTo("s0:c3,c2");
+  }
+
+  @Test
+  void anAdoptedNameKeepsItsLabelUnlessThatIsAnothersOrNotOfThePool() {
+    var earlier = decide(EMPTY, NOW, holding("a")).ledger();
+    var member =
+        holding("a", "own=110/10=s0:c9,c4", "thief=120/10=s0:c0,c1", "all=130/10=s0:c0.c1023");
+
+    var ledger = decide(earlier, NOW, member).ledger();
+
+    assertThat(
+            Stream.of("own", "thief", "all")
+                .map(name -> ledger.blockOf(name).orElseThrow().mcsLabel()))
+        .containsExactly("s0:c9,c4", "s0:c5,c0", "s0:c6,c0");
+  }
+
+  @Test
+  void aClashOutsideThePoolIsReportedToo() {
+    var first = holding("a=5000/10", "b=5005/10", "c=6000/10", "fine=8000/10");
+    var ledger = decide(EMPTY, NOW, first, holding("c=7000/10", "fine=8000/10")).ledger();
+    assertThat(plan(ledger, first).findings())
+        .extracting(finding -> finding.failure().message())
+        .containsExactly(
+            "it has the IDs 5000/10, which overlap those of the namespace b",
+            "it has the IDs 5005/10, which overlap those of the namespace a",
+            "it has the IDs 6000/10, but on another member 7000/10");
+  }
+
+  @Test
+  void aMemberThatNoPolicySelectsIsReadFirstButMayBeDown() {
+    var narrow =
+        new ProjectPolicy(
+            Terms.selecting(LabelSelector.matching(Member.NAME_LABEL, "m0")),
+            LabelSelector.EVERYTHING,
+            POLICY.pool(),
+            POLICY.reuseAfter());
+    assertThat(Stream.of(Listing.PENDING, DOWN, holding("x=100/10")))
+        .map(
+            other ->
+                Allocator.decide(
+                    List.of(narrow), surveys(holding("a"), other), Ledger.UNKNOWN, NOW))
+        .map(allocation -> blocks(allocation.ledger()).get("a"))
+        .containsExactly(null, "100/10", "110/10");
+  }
+
+  @Test
   void withNoLedgerEveryMemberMustBeRead() {
     var allocation = decide(Ledger.UNKNOWN, NOW, holding("a"), DOWN);
     assertThat(allocation.ledger()).isSameAs(Ledger.UNKNOWN);
@@ -243,7 +292,7 @@ class AllocatorTest {
     return blocks;
   }
 
-  /** Each as {@code name} or {@code name=uid-range}. */
+  /** Each as {@code name}, {@code name=uid-range} or {@code name=uid-range=label}. */
   private static Listing holding(String... namespaces) {
     return new Listing.Complete(
         "v1",
@@ -254,9 +303,10 @@ class AllocatorTest {
   }
 
   private static LiveObject namespace(String text) {
-    var parts = text.split("=", 2);
+    var parts = text.split("=", 3);
     var metadata =
         parts.length == 1 ? Metadata.NONE : Metadata.NONE.withAnnotation(Block.UID_RANGE, parts[1]);
+    metadata = parts.length < 3 ? metadata : metadata.withAnnotation(Block.MCS, parts[2]);
     return new LiveObject(key(parts[0]), Revision.PROJECTED, metadata, new Content.None());
   }
 

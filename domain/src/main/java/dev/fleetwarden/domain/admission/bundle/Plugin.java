@@ -37,7 +37,7 @@ interface Plugin {
                 """
                 !((dyn(object).metadata.?annotations[?$1].hasValue()
                     || dyn(request).?options.?fieldManager.orValue('') == $2)
-                  && authorizer.group($3).resource('validatingadmissionpolicybindings').check('update').allowed())
+                  && authorizer.group($3).resource('validatingadmissionpolicybindings').check('patch').allowed())
                 """,
                 Cel.string(FleetwardenMarks.OWNER),
                 Cel.string(FleetwardenMarks.MANAGER),

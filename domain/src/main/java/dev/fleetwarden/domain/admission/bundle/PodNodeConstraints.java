@@ -8,6 +8,17 @@ import java.util.List;
 
 /** Reserves the choice of a node for those who may bind pods. */
 record PodNodeConstraints(List<String> reservedLabels) implements Plugin {
+  // They may not bind pods, and only copy templates that have been judged already.
+  private static final List<String> CONTROLLERS =
+      List.of(
+          "system:kube-controller-manager",
+          "system:serviceaccount:kube-system:cronjob-controller",
+          "system:serviceaccount:kube-system:deployment-controller",
+          "system:serviceaccount:kube-system:job-controller",
+          "system:serviceaccount:kube-system:replicaset-controller",
+          "system:serviceaccount:kube-system:replication-controller",
+          "system:serviceaccount:kube-system:statefulset-controller");
+
   static Plugin read(Settings parameters) {
     return new PodNodeConstraints(
         parameters.list(
@@ -31,6 +42,9 @@ record PodNodeConstraints(List<String> reservedLabels) implements Plugin {
             .on(PolicyBuilder.WRITE, "apps/v1", "deployments", "replicasets", "statefulsets")
             .on(PolicyBuilder.WRITE, "batch/v1", "jobs", "cronjobs")
             .onlyIf("not-a-kubelet", code("!('system:nodes' in request.userInfo.groups)"))
+            .onlyIf(
+                "not-a-controller",
+                code("!(request.userInfo.username in $1)", Cel.strings(CONTROLLERS)))
             .let("pod", podSpecOf("object"))
             .let(
                 "old", code("request.operation == 'CREATE' ? dyn({}) : $1", podSpecOf("oldObject")))

@@ -1,0 +1,43 @@
+package dev.fleetwarden.domain.project;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Which of the IDs that are no block, but that members have annotated, overlap each other. */
+final class Reservations {
+  private final Map<Holding, String> rivals = new HashMap<>();
+
+  private record Holding(String name, IdSpan span) {}
+
+  Reservations(Map<String, Ledger.Entry> entries) {
+    var inOrder =
+        entries.entrySet().stream()
+            .filter(each -> !each.getValue().reserved().isEmpty())
+            .flatMap(
+                each ->
+                    each.getValue().reserved().stream()
+                        .map(span -> new Holding(each.getKey(), span)))
+            .sorted(
+                Comparator.comparingLong((Holding each) -> each.span().first())
+                    .thenComparing(Holding::name))
+            .toList();
+    Holding furthest = null;
+    for (var holding : inOrder) {
+      if (furthest != null
+          && furthest.span().overlaps(holding.span())
+          && !furthest.name().equals(holding.name())) {
+        rivals.put(holding, furthest.name());
+        rivals.putIfAbsent(furthest, holding.name());
+      }
+      if (furthest == null || holding.span().last() > furthest.span().last()) {
+        furthest = holding;
+      }
+    }
+  }
+
+  Optional<String> rivalOf(String name, IdSpan span) {
+    return Optional.ofNullable(rivals.get(new Holding(name, span)));
+  }
+}
