@@ -23,7 +23,18 @@ metadata:
   name: {{ include "fleetwarden.name" . }}
   namespace: {{ quote .Release.Namespace }}
   labels: {{ toJson $labels }}
-spec: {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
+spec: {{- .Files.Get "files/alerts.yaml" | trim | nindent 2 }}
+{{- if .Values.monitoring.podMonitor }}
+  {{- /* A shard with no pod has no series that a general rule could miss. */}}
+  {{- range (include "fleetwarden.shards" . | fromJson).shards }}
+    - alert: FleetwardenHasNoLeader
+      expr: absent(fleetwarden_leader{namespace="{{ $.Release.Namespace }}", job="{{ .name }}"} == 1)
+      for: 5m
+      labels: {severity: critical, namespace: {{ quote $.Release.Namespace }}, job: {{ .name }}}
+      annotations:
+        summary: No replica of {{ .name }} is running its controllers.
+  {{- end }}
+{{- end }}
 {{- end }}
 {{- if .Values.monitoring.dashboard }}
 ---

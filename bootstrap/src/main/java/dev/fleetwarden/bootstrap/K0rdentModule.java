@@ -9,17 +9,20 @@ import dev.fleetwarden.kubeclient.MemberConnections;
 import dev.fleetwarden.kubeclient.Mirrors;
 import dev.fleetwarden.member.delivery.AuditTrail;
 import dev.fleetwarden.member.delivery.KubeMemberConnector;
+import dev.fleetwarden.web.metrics.Metrics;
+import dev.fleetwarden.web.metrics.WriteCounters;
 import java.time.InstantSource;
 
 /** The controller {@code k0rdent}. */
 final class K0rdentModule extends AbstractModule {
   @ProvidesIntoSet
   @Leading
-  Service controller(Mirrors mirrors, Leadership leadership, InstantSource clock) {
+  Service controller(Mirrors mirrors, Leadership leadership, InstantSource clock, Metrics metrics) {
     var sync =
         new SyncDeployment(
             new KubeMemberConnector(new MemberConnections(), leadership::mayWrite), clock);
     sync.subscribe(new AuditTrail());
+    sync.subscribe(new WriteCounters(metrics));
     return new K0rdentController(mirrors, sync, clock);
   }
 }

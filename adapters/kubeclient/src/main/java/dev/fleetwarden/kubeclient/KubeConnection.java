@@ -29,9 +29,22 @@ public final class KubeConnection implements AutoCloseable {
 
   private final Transport transport;
   private final OkHttpClient api;
+  private final Witness witness;
+
+  /** Hears of each request other than a GET, once it has ended. */
+  public interface Witness {
+    void wrote(ApiRequest request, Optional<KubernetesClientException> failure);
+  }
+
+  private KubeConnection(KubeConnection base, Witness witness) {
+    this.transport = base.transport;
+    this.api = base.api;
+    this.witness = witness;
+  }
 
   private KubeConnection(Transport transport, BooleanSupplier mayWrite) {
     this.transport = transport;
+    witness = (_, _) -> {};
     var builder = transport.http().newBuilder();
     builder.interceptors().addFirst(new Throttling());
     api = builder.addNetworkInterceptor(chain -> fence(chain, mayWrite)).build();
@@ -51,6 +64,11 @@ public final class KubeConnection implements AutoCloseable {
     return new KubeConnection(transport, () -> true);
   }
 
+  /** The same connection, with its writes told of. Either closes both. */
+  public KubeConnection witnessedBy(Witness other) {
+    return new KubeConnection(this, other);
+  }
+
   public ClusterAccess access() {
     return transport.access();
   }
@@ -64,6 +82,20 @@ public final class KubeConnection implements AutoCloseable {
   }
 
   public JsonNode send(ApiRequest request) {
+    if (request.method().equals("GET")) {
+      return exchange(request);
+    }
+    try {
+      var answer = exchange(request);
+      witness.wrote(request, Optional.empty());
+      return answer;
+    } catch (KubernetesClientException e) {
+      witness.wrote(request, Optional.of(e));
+      throw e;
+    }
+  }
+
+  private JsonNode exchange(ApiRequest request) {
     try (var response = execute(call(request))) {
       var source = response.body().source();
       if (source.request(LARGEST_ANSWER)) {

@@ -35,6 +35,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(Mirror.class);
 
+  private final KubeConnection connection;
   private final Class<T> type;
   private final NavigableMap<ObjectName, Entry<T>> entries = new ConcurrentSkipListMap<>();
   private final List<Source> sources;
@@ -47,7 +48,8 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
   /** An unreadable entry holds the last version that could be read, if there was one. */
   private record Entry<T>(ObjectName key, long version, @Nullable T object, boolean readable) {}
 
-  private Mirror(Class<T> type, List<ListQuery> queries) {
+  private Mirror(KubeConnection connection, Class<T> type, List<ListQuery> queries) {
+    this.connection = connection;
     this.type = type;
     this.sources = queries.stream().map(Source::new).toList();
   }
@@ -55,7 +57,7 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
   /** Mirrors the union of the queries, each of which is for a namespace of its own. */
   public static <T extends HasMetadata> Mirror<T> start(
       KubeConnection connection, Class<T> type, List<ListQuery> queries) {
-    var mirror = new Mirror<>(type, queries);
+    var mirror = new Mirror<>(connection, type, queries);
     for (var source : mirror.sources) {
       mirror.watches.add(ListWatch.start(connection, source.query, mirror::decode, source));
     }
@@ -299,6 +301,19 @@ public final class Mirror<T extends HasMetadata> implements AutoCloseable {
             "Cannot watch {}: {}", query.resource().qualifiedName(), ApiFailures.message(cause));
       }
       fault = Optional.of(cause);
+      // A deleted fleet takes our Role with it, and must not keep the others from starting.
+      if (cause.getCode() == 403 && sources.size() > 1 && !hasListed && isGone()) {
+        listed(List.of(), "0");
+      }
+    }
+
+    private boolean isGone() {
+      try {
+        var namespace = query.namespace();
+        return namespace != null && Teardown.isUnderWay(connection, namespace);
+      } catch (KubernetesClientException _) {
+        return false;
+      }
     }
 
     @Override

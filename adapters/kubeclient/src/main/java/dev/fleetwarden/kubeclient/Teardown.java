@@ -18,7 +18,12 @@ public final class Teardown {
   public static boolean isUnderWay(
       KubeConnection hub, ApiResource customKind, @Nullable String namespace) {
     return isGoing(hub, ApiResource.CRDS, customKind.qualifiedName())
-        || (namespace != null && isGoing(hub, ApiResource.NAMESPACES, namespace));
+        || (namespace != null && isUnderWay(hub, namespace));
+  }
+
+  /** Whether the namespace is terminating or gone. */
+  static boolean isUnderWay(KubeConnection hub, String namespace) {
+    return isGoing(hub, ApiResource.NAMESPACES, namespace);
   }
 
   private static boolean isGoing(KubeConnection hub, ApiResource resource, String name) {

@@ -1,10 +1,11 @@
 package dev.fleetwarden.application.certificate;
 
+import dev.fleetwarden.domain.certificate.BoundToken;
 import dev.fleetwarden.domain.certificate.LeaseReport;
 
 /** Hears how leases fare, for metrics. It must not block. */
 public interface RotationListener {
-  /** A lease or, for the agent, its Secret. */
+  /** A lease, a member whose token is renewed or, for the agent, its Secret. */
   record LeaseName(String namespace, String name) {
     @Override
     public String toString() {
@@ -13,6 +14,8 @@ public interface RotationListener {
   }
 
   default void reported(LeaseName lease, LeaseReport report) {}
+
+  default void reported(LeaseName member, BoundToken token) {}
 
   default void rotated(LeaseName lease) {}
 

@@ -4,9 +4,11 @@ import static dev.fleetwarden.bootstrap.TestFleet.eventually;
 import static dev.fleetwarden.bootstrap.certificate.Credentials.LEASE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetwarden.application.certificate.RotationListener;
 import dev.fleetwarden.bootstrap.Manual;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.hub.certificate.Calls;
@@ -23,6 +25,8 @@ import dev.fleetwarden.testkit.Command;
 import dev.fleetwarden.testkit.Relay;
 import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
+import dev.fleetwarden.web.metrics.Metrics;
+import dev.fleetwarden.web.metrics.RotationMetrics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -34,11 +38,13 @@ import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.LoggerFactory;
 
 /** Member 1 has a signer. Member 2 has none, like a cluster of EKS. */
 class JoinTest {
@@ -324,22 +330,45 @@ class JoinTest {
     fleet.stopOperator();
     var first = Credentials.stored(fleet, "one-kubeconfig");
     var later = InstantSource.offset(InstantSource.system(), Duration.ofMinutes(31));
+    var metrics = new Metrics();
+    var audit = new ListAppender<ILoggingEvent>();
+    audit.list = new CopyOnWriteArrayList<>();
+    audit.start();
+    var trail = (Logger) LoggerFactory.getLogger("audit");
+    trail.addAppender(audit);
     try (var mirrors = new Mirrors(fleet.connection(), List.of(fleet.name()));
         var events = new Events(fleet.connection());
         var tokens =
             new TokenController(
                 mirrors,
                 new LeaseContext(
-                    new BouncyCastlePki(), events, later, () -> true, new RotationListener() {}))) {
+                    new BouncyCastlePki(),
+                    events,
+                    later,
+                    () -> true,
+                    RotationMetrics.attach(metrics, "test")))) {
       tokens.start();
       Credentials.awaitEvent(fleet, "one", "TokenRenewed");
       var renewed = Credentials.stored(fleet, "one-kubeconfig");
       assertThat(renewed).isNotEqualTo(first);
       assertThat(Credentials.whoIs(renewed)).isEqualTo(Credentials.whoIs(first));
+      assertThat(metrics.scrape())
+          .contains(
+              "credential_expiry_timestamp_seconds{fleet=\"%s\",lease=\"MemberCluster/one\"}"
+                  .formatted(fleet.name()));
+      assertThat(audit.list)
+          .map(line -> line.getMessage() + " " + line.getKeyValuePairs())
+          .anySatisfy(
+              line ->
+                  assertThat(line)
+                      .startsWith("create")
+                      .contains("/token", "MemberCluster/" + fleet.name() + "/one"));
 
       fleet.enrol("static", signing);
       fleet.patch("MemberCluster", "static", "{spec: {renewToken: true}}");
       Credentials.awaitEvent(fleet, "static", "TokenNotRenewed: the kubeconfig holds no token");
+    } finally {
+      trail.detachAppender(audit);
     }
   }
 

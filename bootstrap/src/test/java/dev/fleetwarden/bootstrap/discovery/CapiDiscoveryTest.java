@@ -3,11 +3,14 @@ package dev.fleetwarden.bootstrap.discovery;
 import static dev.fleetwarden.bootstrap.TestFleet.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.kubeclient.ApiRequest;
 import dev.fleetwarden.kubeclient.ApiResource;
 import dev.fleetwarden.testkit.SharedData;
 import dev.fleetwarden.testkit.TestClusters;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -44,6 +47,11 @@ class CapiDiscoveryTest {
               assertThat(labels(fleet, "edge")).isEqualTo("{\"env\":\"test\",\"team\":\"ours\"}"));
       assertThat(fleet.get("MemberCluster", "edge").at("/spec/dns").asBoolean()).isTrue();
 
+      // As a backup restores it.
+      fleet.patch("MemberCluster", "edge", "{metadata: {ownerReferences: null}}");
+      put(fleet, "edge", Map.of("env", "stage"));
+      eventually(() -> assertThat(labels(fleet, "edge")).contains("stage"));
+
       fleet.stopOperator();
       List.of("by-hand", "edge")
           .forEach(
@@ -53,6 +61,58 @@ class CapiDiscoveryTest {
       fleet.awaitGone("MemberCluster", "edge");
       assertThat(labels(fleet, "by-hand")).isEqualTo("{\"env\":\"mine\"}");
       assertThat(fleet.get("MemberCluster", "unborn").isMissingNode()).isTrue();
+    }
+  }
+
+  @Test
+  void v1beta1SaysThatAControlPlaneIsUpInEitherOfTwoWays() throws IOException {
+    var crd =
+        new YAMLMapper().readTree(SharedData.read("rosa/crds/cluster.x-k8s.io_clusters.yaml"));
+    var versions = crd.withObject("/spec").withArrayProperty("versions");
+    versions.removeIf(version -> !version.path("name").asText().equals("v1beta1"));
+    ((ObjectNode) versions.get(0)).put("storage", true).put("served", true);
+    var older = new ApiResource("cluster.x-k8s.io", "v1beta1", "clusters", true);
+    var condition =
+        Map.of(
+            "type",
+            "ControlPlaneInitialized",
+            "status",
+            "True",
+            "lastTransitionTime",
+            "2027-01-01T00:00:00Z");
+    try (var hub = TestClusters.builder("capi-older").start();
+        var fleet = TestFleet.on(hub, "--controllers=capi-discovery")) {
+      hub.apply(crd.toString());
+      hub.kubectl("wait", "--for=condition=Established", "crd/" + older.qualifiedName()).orThrow();
+      Map.of(
+              "unborn", Map.of("controlPlaneReady", false),
+              "ready", Map.of("controlPlaneReady", true),
+              "initialized", Map.of("conditions", List.of(condition)))
+          .forEach(
+              (name, status) -> {
+                hub.apply(
+                    "{apiVersion: %s, kind: Cluster, metadata: {name: %s, namespace: %s}}"
+                        .formatted(older.apiVersion(), name, fleet.name()));
+                fleet
+                    .connection()
+                    .send(
+                        ApiRequest.mergePatch(
+                            older.object(fleet.name(), name, "status"), Map.of("status", status)));
+              });
+
+      fleet.startOperator();
+
+      eventually(
+          () ->
+              assertThat(
+                      hub.kubectl(
+                              "get",
+                              "memberclusters",
+                              "-n",
+                              fleet.name(),
+                              "-o=jsonpath={..metadata.name}")
+                          .orThrow())
+                  .isEqualTo("initialized ready"));
     }
   }
 

@@ -219,6 +219,29 @@ class ChartInstallTest {
     }
   }
 
+  @Test
+  void aDeletedFleetDoesNotKeepTheOthersFromStarting() throws IOException {
+    try (var kept = TestFleet.on(hub);
+        var lost = TestFleet.on(hub)) {
+      var release = "pair-fleetwarden";
+      helmInstall(release, "namespaces: [%s, %s]".formatted(kept.name(), lost.name()));
+      // This hub has no controller manager to empty the namespace.
+      hub.kubectl("delete", "rolebindings", "--all", "-n", lost.name()).orThrow();
+      hub.kubectl("delete", "namespace", lost.name(), "--wait=false").orThrow();
+      eventually(
+          () ->
+              assertThat(hub.allowed(accountOf(release), List.of(), "list", "secrets", lost.name()))
+                  .isFalse());
+
+      try (var operator = run(flagsOf(release, kept))) {
+        kept.enrol("one", member);
+        grantView(kept, "ann");
+        kept.awaitReason("RBACCatalog", "main", "Synced");
+        eventually(() -> assertThat(operator.isReady()).isTrue());
+      }
+    }
+  }
+
   private static void grantView(TestFleet fleet, String user) {
     fleet.apply(
         "{kind: RBACCatalog, metadata: {name: main}, spec: {clusterSelector: {}, bindings: [{name: %s, clusterRole: view, subjects: [{kind: User, name: %s}]}]}}"

@@ -41,6 +41,34 @@ class MonitoringTest {
   }
 
   @Test
+  void aShardWithNoPodRaisesAnAlertOfItsOwn(@TempDir Path folder) throws IOException {
+    var values =
+        "{shards: [{name: eu, namespaces: [a]}, {name: us, namespaces: [b]}], monitoring: {podMonitor: true, alerts: true}}";
+    var rule =
+        Helm.documents(Helm.template(values).orThrow()).stream()
+            .filter(each -> each.path("kind").asText().equals("PrometheusRule"))
+            .findFirst()
+            .orElseThrow();
+    Files.writeString(folder.resolve("rules.yaml"), rule.path("spec").toString());
+    var cases =
+        """
+        rule_files: [rules.yaml]
+        tests:
+        - interval: 1m
+          input_series: [{series: 'fleetwarden_leader{namespace="fleetwarden-system", job="fleetwarden-eu"}', values: 1x10}]
+          alert_rule_test:
+          - eval_time: 10m
+            alertname: FleetwardenHasNoLeader
+            exp_alerts:
+            - exp_labels: {severity: critical, namespace: fleetwarden-system, job: fleetwarden-us}
+              exp_annotations: {summary: No replica of fleetwarden-us is running its controllers.}
+        """;
+
+    promtool(
+        "", "test", "rules", Files.writeString(folder.resolve("cases.yaml"), cases).toString());
+  }
+
+  @Test
   void theDashboardAndTheAlertsAskOnlyForWhatExists(@TempDir Path folder) throws IOException {
     var queries = Helm.file("files/dashboard.json").findValuesAsText("expr");
     var rules = Json.object();

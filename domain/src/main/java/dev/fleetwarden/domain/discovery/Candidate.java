@@ -25,6 +25,11 @@ public record Candidate(Optional<Sighting> cluster, Listed member) {
               .filter(Sighting::up)
               .<Decision>map(seen -> new Decision.Enrol(mirroring(seen, Map.of())))
               .orElseGet(Decision.Leave::new);
+      // Its cluster may be restored later, so having none is no deletion.
+      case Listed.Restored(var labels, var copied) ->
+          cluster
+              .map(seen -> follow(new Listed.Discovered("", labels, copied), seen))
+              .orElseGet(Decision.Leave::new);
       // A control plane that is down again stays a member: the fleet must count it as unreachable.
       case Listed.Discovered listed ->
           cluster.map(seen -> follow(listed, seen)).orElseGet(Decision.Remove::new);

@@ -10,6 +10,9 @@ public sealed interface Listed {
   /** Somebody else enrolled it. */
   record Foreign() implements Listed {}
 
+  /** One that discovery enrolled, and that has since lost its owner, as in a backup. */
+  record Restored(Labels labels, Set<String> copied) implements Listed {}
+
   /**
    * One that discovery enrolled.
    *

@@ -29,6 +29,7 @@ import dev.fleetwarden.kubeclient.SecretValues;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -203,18 +204,24 @@ final class Orders {
             .withName(identity.getMetadata().getName())
             .withUid(identity.getMetadata().getUid())
             .build());
-    around
-        .hub()
-        .send(
-            ApiRequest.mergePatch(
-                ApiResource.SECRETS.pathOf(secret),
-                Map.of(
-                    "metadata",
-                    Map.of(
-                        "resourceVersion",
-                        secret.getMetadata().getResourceVersion(),
-                        "ownerReferences",
-                        owners))));
+    var metadata =
+        Map.of(
+            "resourceVersion",
+            secret.getMetadata().getResourceVersion(),
+            "ownerReferences",
+            owners);
+    try {
+      around
+          .hub()
+          .send(
+              ApiRequest.mergePatch(
+                  ApiResource.SECRETS.pathOf(secret), Map.of("metadata", metadata)));
+    } catch (KubernetesClientException e) {
+      // Some hubs let only those set an owner who may delete. No cluster should wait for that.
+      if (e.getCode() != 403) {
+        throw e;
+      }
+    }
   }
 
   private Creator creator(AwsLogin login, String clusterName, RosaBlueprint blueprint) {

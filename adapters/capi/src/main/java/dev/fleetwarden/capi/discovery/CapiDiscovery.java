@@ -91,7 +91,15 @@ public final class CapiDiscovery implements Service {
     var status = Json.tree(cluster).path("status");
     boolean up =
         status.at("/initialization/controlPlaneInitialized").asBoolean()
-            || status.path("controlPlaneReady").asBoolean();
+            || status.path("controlPlaneReady").asBoolean()
+            // At v1beta1, all that a Cluster with no control plane provider has.
+            || status
+                .path("conditions")
+                .valueStream()
+                .anyMatch(
+                    each ->
+                        each.path("type").asText().equals("ControlPlaneInitialized")
+                            && each.path("status").asText().equals("True"));
     return new Sighting(cluster.getMetadata().getUid(), Api.labelsOf(cluster), up);
   }
 }

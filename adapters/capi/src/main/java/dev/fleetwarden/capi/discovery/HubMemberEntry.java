@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** The MemberCluster of one Cluster's name. It is ours if that Cluster is its owner. */
+/** The MemberCluster of one Cluster's name. It is ours if it has our annotation. */
 final class HubMemberEntry implements MemberEntry {
   private static final String COPIED = "fleetwarden.dev/discovered-labels";
   private static final ApiResource MEMBERS = ApiResource.of(MemberCluster.class);
@@ -43,12 +43,16 @@ final class HubMemberEntry implements MemberEntry {
     var copied = Api.annotation(member, COPIED);
     var owner =
         member.getMetadata().getOwnerReferences().stream().filter(this::isTheCluster).findFirst();
-    if (copied.isEmpty() || owner.isEmpty()) {
+    if (copied.isEmpty()) {
       return new Listed.Foreign();
     }
-    var keys = Arrays.stream(copied.get().split(",", -1)).filter(key -> !key.isEmpty());
-    return new Listed.Discovered(
-        owner.get().getUid(), Api.labelsOf(member), keys.collect(Collectors.toSet()));
+    var keys =
+        Arrays.stream(copied.get().split(",", -1))
+            .filter(key -> !key.isEmpty())
+            .collect(Collectors.toSet());
+    return owner.isEmpty()
+        ? new Listed.Restored(Api.labelsOf(member), keys)
+        : new Listed.Discovered(owner.get().getUid(), Api.labelsOf(member), keys);
   }
 
   @Override

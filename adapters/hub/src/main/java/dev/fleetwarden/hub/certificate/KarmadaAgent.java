@@ -97,7 +97,7 @@ public final class KarmadaAgent implements Service {
               throw CallFailed.because("an agent knows no member " + member);
             },
             context.pki(),
-            context.mayWrite());
+            access -> KubeConnection.open(access, context.mayWrite()));
     var next = parts.renewal().run(settings.lease(), store, new Journal(parts.mirror()));
     var interval = settings.checkingInterval();
     return switch (next) {

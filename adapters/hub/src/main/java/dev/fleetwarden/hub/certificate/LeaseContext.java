@@ -2,9 +2,13 @@ package dev.fleetwarden.hub.certificate;
 
 import dev.fleetwarden.application.certificate.Pki;
 import dev.fleetwarden.application.certificate.RotationListener;
+import dev.fleetwarden.kubeclient.ClusterAccess;
 import dev.fleetwarden.kubeclient.Events;
+import dev.fleetwarden.kubeclient.KubeConnection;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.InstantSource;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /** What the certificate controllers share. */
 public record LeaseContext(
@@ -12,4 +16,10 @@ public record LeaseContext(
     Events events,
     InstantSource clock,
     BooleanSupplier mayWrite,
-    RotationListener listener) {}
+    RotationListener listener) {
+
+  /** A connection whose writes are fenced, and audited as the owner's. The caller closes it. */
+  KubeConnection connect(ClusterAccess access, Supplier<HasMetadata> owner) {
+    return CredentialAudit.of(KubeConnection.open(access, mayWrite), owner);
+  }
+}

@@ -91,7 +91,7 @@ final class LeaseKeeper implements LeaseJournal, AutoCloseable {
     return renewal.run(
         lease,
         new SecretCredentials(
-            lease, () -> slot(lease.secret()), this::access, context.pki(), context.mayWrite()),
+            lease, () -> slot(lease.secret()), this::access, context.pki(), this::connect),
         this);
   }
 
@@ -151,12 +151,16 @@ final class LeaseKeeper implements LeaseJournal, AutoCloseable {
       return known.slot();
     }
     disconnect();
-    var connection = Calls.of(() -> KubeConnection.open(access, context.mayWrite()));
+    var connection = Calls.of(() -> connect(access));
     var mirror = SecretSlot.mirrorOf(connection, name);
     mirror.onKey(_ -> wake.run());
     var opened = new Remote(access, connection, mirror, new SecretSlot(connection, mirror, name));
     remote = opened;
     return opened.slot();
+  }
+
+  private KubeConnection connect(ClusterAccess access) {
+    return context.connect(access, () -> resource);
   }
 
   private ClusterAccess access(MemberName member) {

@@ -24,7 +24,6 @@ import dev.fleetwarden.kubeclient.Kubeconfigs;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ final class SecretCredentials implements CredentialStore {
   private final Supplier<SecretSlot> slot;
   private final Function<MemberName, ClusterAccess> members;
   private final Pki pki;
-  private final BooleanSupplier mayWrite;
+  private final Function<ClusterAccess, KubeConnection> connect;
 
   /** {@code slot} and {@code members} throw {@link CallFailed} if there is no way to a member. */
   SecretCredentials(
@@ -47,12 +46,12 @@ final class SecretCredentials implements CredentialStore {
       Supplier<SecretSlot> slot,
       Function<MemberName, ClusterAccess> members,
       Pki pki,
-      BooleanSupplier mayWrite) {
+      Function<ClusterAccess, KubeConnection> connect) {
     this.lease = lease;
     this.slot = slot;
     this.members = members;
     this.pki = pki;
-    this.mayWrite = mayWrite;
+    this.connect = connect;
   }
 
   @Override
@@ -140,7 +139,7 @@ final class SecretCredentials implements CredentialStore {
     /** Not the member's delivery connection: storing its own certificate closes that one. */
     @Override
     public CertificateIssuer issuer() {
-      return new SigningRequests(Calls.of(() -> KubeConnection.open(issuerAccess(), mayWrite)));
+      return new SigningRequests(Calls.of(() -> connect.apply(issuerAccess())));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.fleetwarden.api.fleet.MemberClusterSpec;
 import dev.fleetwarden.api.fleet.Members;
 import dev.fleetwarden.application.certificate.CallFailed;
 import dev.fleetwarden.application.certificate.RenewToken;
+import dev.fleetwarden.application.certificate.RotationListener;
 import dev.fleetwarden.application.runtime.Next;
 import dev.fleetwarden.application.runtime.Service;
 import dev.fleetwarden.application.runtime.WorkQueue;
@@ -14,7 +15,6 @@ import dev.fleetwarden.domain.fleet.Backoff;
 import dev.fleetwarden.domain.fleet.Member;
 import dev.fleetwarden.kubeclient.ClientCredential;
 import dev.fleetwarden.kubeclient.ClusterAccess;
-import dev.fleetwarden.kubeclient.KubeConnection;
 import dev.fleetwarden.kubeclient.KubeconfigText;
 import dev.fleetwarden.kubeclient.Kubeconfigs;
 import dev.fleetwarden.kubeclient.Mirrors;
@@ -93,6 +93,7 @@ public final class TokenController implements Service {
     var secretName = member == null ? null : Members.secretName(member).orElse(null);
     if (member == null || secretName == null) {
       renewals.remove(name);
+      context.listener().removed(measuredAs(name));
       return Next.REST;
     }
     var where = new ObjectName(name.namespace(), secretName);
@@ -111,11 +112,10 @@ public final class TokenController implements Service {
     }
     try {
       var slot = new SecretSlot(mirrors.connection(), mirror.orElseThrow(), where);
-      var result =
-          renewal
-              .useCase()
-              .run(
-                  new StoredToken(slot, secret.get(), Members.kubeconfigRef(member).orElseThrow()));
+      var stored =
+          new StoredToken(member, slot, secret.get(), Members.kubeconfigRef(member).orElseThrow());
+      context.listener().reported(measuredAs(name), stored.token());
+      var result = renewal.useCase().run(stored);
       if (result.renewed()) {
         LOG.info("{}: renewed the token", name);
         context
@@ -132,18 +132,26 @@ public final class TokenController implements Service {
     }
   }
 
+  /** No lease can have such a name. */
+  private static RotationListener.LeaseName measuredAs(ObjectName member) {
+    return new RotationListener.LeaseName(member.namespace(), "MemberCluster/" + member.name());
+  }
+
   private static boolean wantsRenewal(MemberCluster resource) {
     var member = Members.toMember(resource);
     return member.has(Member.Feature.RENEW_TOKEN) && !member.has(Member.Feature.SUSPENDED);
   }
 
   private final class StoredToken implements RenewToken.TokenHolder {
+    private final MemberCluster owner;
     private final SecretSlot slot;
     private final Secret secret;
     private final MemberClusterSpec.KubeconfigRef ref;
     private final ClusterAccess access;
 
-    StoredToken(SecretSlot slot, Secret secret, MemberClusterSpec.KubeconfigRef ref) {
+    StoredToken(
+        MemberCluster owner, SecretSlot slot, Secret secret, MemberClusterSpec.KubeconfigRef ref) {
+      this.owner = owner;
       this.slot = slot;
       this.secret = secret;
       this.ref = ref;
@@ -164,7 +172,7 @@ public final class TokenController implements Service {
     public void renew(Duration lifetime) {
       var old = token();
       String fresh;
-      try (var member = Calls.of(() -> KubeConnection.open(access, context.mayWrite()))) {
+      try (var member = Calls.of(() -> context.connect(access, () -> owner))) {
         fresh = Tokens.successor(member, old, lifetime);
       }
       var objection =

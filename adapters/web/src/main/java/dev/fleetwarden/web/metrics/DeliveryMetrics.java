@@ -3,7 +3,6 @@ package dev.fleetwarden.web.metrics;
 import dev.fleetwarden.application.delivery.DeliveryEngine;
 import dev.fleetwarden.application.delivery.DeliveryListener;
 import dev.fleetwarden.application.delivery.FleetRegistry;
-import dev.fleetwarden.application.delivery.WriteRecord;
 import dev.fleetwarden.domain.delivery.Outcome;
 import dev.fleetwarden.domain.delivery.PolicyId;
 import dev.fleetwarden.domain.fleet.Member;
@@ -20,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Measures the members and the engine. No counter has a member's name: fleets are too large. */
+/** Measures the members and the engine. */
 public final class DeliveryMetrics implements DeliveryListener, Reading.Source {
   private final Metrics metrics;
   private final FleetRegistry registry;
@@ -43,6 +42,7 @@ public final class DeliveryMetrics implements DeliveryListener, Reading.Source {
       Metrics metrics, FleetRegistry registry, DeliveryEngine engine, InstantSource clock) {
     var measuring = new DeliveryMetrics(metrics, registry, engine, clock);
     engine.subscribe(measuring);
+    engine.subscribe(new WriteCounters(metrics));
     metrics.add(measuring);
   }
 
@@ -66,21 +66,6 @@ public final class DeliveryMetrics implements DeliveryListener, Reading.Source {
   @Override
   public void countedOrphans(MemberId member, int count) {
     orphans.put(member, count);
-  }
-
-  @Override
-  public void wrote(WriteRecord write) {
-    var fleet = write.member().fleet().value();
-    var kind = write.assignment().policy().kind();
-    if (write.failure().isPresent()) {
-      var reason = Words.pascalCase(write.failure().get().reason());
-      metrics.count(Metric.WRITE_FAILURES_TOTAL, fleet, kind, reason);
-      return;
-    }
-    metrics.count(Metric.MEMBER_WRITES_TOTAL, fleet, kind, write.step().write().verb());
-    if (write.trigger() == WriteRecord.Trigger.DRIFT) {
-      metrics.count(Metric.DRIFT_CORRECTIONS_TOTAL, fleet, kind);
-    }
   }
 
   @Override

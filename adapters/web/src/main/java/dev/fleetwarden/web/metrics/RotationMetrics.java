@@ -1,6 +1,7 @@
 package dev.fleetwarden.web.metrics;
 
 import dev.fleetwarden.application.certificate.RotationListener;
+import dev.fleetwarden.domain.certificate.BoundToken;
 import dev.fleetwarden.domain.certificate.LeaseReason;
 import dev.fleetwarden.domain.certificate.LeaseReport;
 import java.time.Instant;
@@ -13,7 +14,9 @@ import java.util.stream.Stream;
 public final class RotationMetrics implements RotationListener {
   private final Metrics metrics;
   private final String controller;
-  private final Map<LeaseName, LeaseReport> reports = new ConcurrentHashMap<>();
+  private final Map<LeaseName, Times> reports = new ConcurrentHashMap<>();
+
+  private record Times(Optional<Instant> expiry, Optional<Instant> renewal) {}
 
   private RotationMetrics(Metrics metrics, String controller) {
     this.metrics = metrics;
@@ -30,8 +33,16 @@ public final class RotationMetrics implements RotationListener {
   @Override
   public void reported(LeaseName lease, LeaseReport report) {
     if (!report.readiness().hasReason(LeaseReason.UNREACHABLE)) {
-      reports.put(lease, report);
+      var expiry = report.certificate().map(certificate -> certificate.validity().notAfter());
+      reports.put(lease, new Times(expiry, report.renewalTime()));
     }
+  }
+
+  @Override
+  public void reported(LeaseName member, BoundToken token) {
+    reports.put(
+        member,
+        new Times(Optional.of(token.validity().notAfter()), Optional.of(token.renewalTime())));
   }
 
   @Override
@@ -52,19 +63,16 @@ public final class RotationMetrics implements RotationListener {
   private Stream<Reading> read() {
     return reports.entrySet().stream()
         .flatMap(
-            entry -> {
-              var expiry =
-                  entry
-                      .getValue()
-                      .certificate()
-                      .map(certificate -> certificate.validity().notAfter());
-              return Stream.concat(
-                  reading(Metric.CREDENTIAL_EXPIRY_TIMESTAMP_SECONDS, expiry, entry.getKey()),
-                  reading(
-                      Metric.CREDENTIAL_RENEWAL_TIMESTAMP_SECONDS,
-                      entry.getValue().renewalTime(),
-                      entry.getKey()));
-            });
+            entry ->
+                Stream.concat(
+                    reading(
+                        Metric.CREDENTIAL_EXPIRY_TIMESTAMP_SECONDS,
+                        entry.getValue().expiry(),
+                        entry.getKey()),
+                    reading(
+                        Metric.CREDENTIAL_RENEWAL_TIMESTAMP_SECONDS,
+                        entry.getValue().renewal(),
+                        entry.getKey())));
   }
 
   private static Stream<Reading> reading(Metric metric, Optional<Instant> moment, LeaseName lease) {
