@@ -149,7 +149,13 @@ final class Cases implements AutoCloseable {
     if (!each.has("update")) {
       return new Prepared(namespace, create);
     }
-    admin().send(create);
+    // A server's mutating admission answers 503 until it has read a new CRD's schema.
+    await()
+        .pollDelay(Duration.ZERO)
+        .atMost(Duration.ofSeconds(20))
+        .ignoreExceptionsMatching(
+            e -> e instanceof KubernetesClientException refusal && refusal.getCode() == 503)
+        .until(() -> admin().send(create).isObject());
     var path = new ArrayList<>(resource.object(namespace, object.at("/metadata/name").asText()));
     if (each.has("subresource")) {
       path.add(each.get("subresource").asText());

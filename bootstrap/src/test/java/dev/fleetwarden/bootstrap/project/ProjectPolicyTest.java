@@ -33,6 +33,10 @@ class ProjectPolicyTest {
 
   private final String label = TestCluster.uniqueName("tenant");
   private final long first = RANGES.incrementAndGet() * 1_000_000L;
+
+  /** The members are shared, and no label that is on one is handed out again. */
+  private final String sensitivity = "s" + first / 1_000_000;
+
   private TestCluster one;
   private TestCluster two;
   private TestFleet fleet;
@@ -62,7 +66,7 @@ class ProjectPolicyTest {
     assertThat(given)
         .containsEntry(Block.UID_RANGE, block(1))
         .containsEntry(Block.SUPPLEMENTAL_GROUPS, block(1))
-        .containsEntry(Block.MCS, "s0:c3,c2");
+        .containsEntry(Block.MCS, sensitivity + ":c3,c2");
 
     create(two, "shop", Map.of());
     one.kubectl("annotate", "namespace", name("shop"), Block.UID_RANGE + "-").orThrow();
@@ -222,9 +226,9 @@ class ProjectPolicyTest {
         spec:
           clusterSelector: {}
           namespaceSelector: {matchLabels: {%s: "yes"}}
-          securityAllocation: {uidRange: %d-%d/100}
+          securityAllocation: {uidRange: %d-%d/100, mcsRange: "%s:/2"}
         """
-            .formatted(label, first, first + 100L * blocks - 1));
+            .formatted(label, first, first + 100L * blocks - 1, sensitivity));
   }
 
   private String block(int index) {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -196,17 +197,29 @@ public final class Allocator {
     }
     var pool = policy.pool();
     var taken = pool.touchedBy(entries.values().stream().flatMap(Entry::spans));
-    // A member, another pool, or this one before an edit, gave the same labels to other IDs.
-    var labels = heldLabels();
-    seenLabels.forEach(label -> labels.add(McsRange.meaningOf(label)));
+    var foreign = seenLabels.stream().map(McsRange::meaningOf).collect(Collectors.toSet());
+    Predicate<String> isFree =
+        label ->
+            !foreign.contains(McsRange.meaningOf(label))
+                && !heldLabels().contains(McsRange.meaningOf(label));
+    var spares = pool.labels().fromTheEnd().filter(isFree).iterator();
     for (int index = taken.nextClearBit(0);
         index < pool.capacity() && !needy.isEmpty();
         index = taken.nextClearBit(index + 1)) {
       var block = pool.block(index);
-      if (labels.add(McsRange.meaningOf(block.mcsLabel()))) {
-        var name = needy.removeFirst();
-        entries.put(name, entries.getOrDefault(name, Entry.EMPTY).with(block));
+      // Another pool, or this one before an edit, gave the same label to other IDs.
+      if (heldLabels().contains(McsRange.meaningOf(block.mcsLabel()))) {
+        continue;
       }
+      if (!isFree.test(block.mcsLabel())) {
+        if (!spares.hasNext()) {
+          continue;
+        }
+        block = new Block(block.uids(), spares.next());
+      }
+      heldLabels().add(McsRange.meaningOf(block.mcsLabel()));
+      var name = needy.removeFirst();
+      entries.put(name, entries.getOrDefault(name, Entry.EMPTY).with(block));
     }
     return List.copyOf(needy);
   }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The SELinux labels of a pool: a prefix, and every way to choose {@code chosen} of the first
@@ -66,6 +67,11 @@ public record McsRange(String prefix, int chosen, int categories) {
                 each ->
                     CATEGORY.matcher(each).matches()
                         && Integer.parseInt(each.substring(1)) < categories);
+  }
+
+  /** Blocks take their labels from the start, so these are the last to be missed. */
+  Stream<String> fromTheEnd() {
+    return Stream.iterate(size() - 1, rank -> rank >= 0, rank -> rank - 1).map(this::label);
   }
 
   long size() {

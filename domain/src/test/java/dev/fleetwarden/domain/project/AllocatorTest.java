@@ -112,8 +112,11 @@ class AllocatorTest {
 
   @Test
   void aLabelInUseIsNotHandedOutHoweverItIsOrdered() {
-    var ledger = decide(EMPTY, NOW, holding("old=5000/10=s0:c0,c1", "a")).ledger();
-    assertThat(ledger.blockOf("a").orElseThrow().mcsLabel()).isEqualTo("s0:c3,c2");
+    var member = holding("old=5000/10=s0:c0,c1", "last=6000/10=s0:c1022,c1023", "a", "b");
+    var ledger = decide(EMPTY, NOW, member).ledger();
+    assertThat(Stream.of("a", "b").map(name -> ledger.blockOf(name).orElseThrow()))
+        .containsExactly(
+            new Block(POLICY.pool().block(0).uids(), "s0:c1023,c1021"), POLICY.pool().block(1));
   }
 
   @Test
