@@ -40,6 +40,9 @@ class HubChangeTest {
     fleet = TestFleet.start();
     fleet.enrol("one", one, "env=prod");
     fleet.enrol("two", two, "env=test");
+    // apply tells of a member, and waits for it, only once it has a status.
+    fleet.awaitReason("MemberCluster", "one", "Connected");
+    fleet.awaitReason("MemberCluster", "two", "Connected");
   }
 
   @AfterEach
