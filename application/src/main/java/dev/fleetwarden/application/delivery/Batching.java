@@ -5,11 +5,11 @@ import java.time.Duration;
 /** How long the engine lets news gather, by the number of members that the work concerns. */
 final class Batching {
   private static final Duration GATHERING_PER_MEMBER = Duration.ofNanos(200_000);
-  private static final Duration CHECKING_PER_MEMBER = Duration.ofNanos(400_000);
+  private static final Duration CHECKING_PER_MEMBER = Duration.ofNanos(700_000);
   private static final Duration GATHERING_PER_POLICY = Duration.ofMillis(1);
 
   /** With the round trip, this still leaves a revocation within its second. */
-  private static final Duration LONGEST_WAIT = Duration.ofMillis(400);
+  private static final Duration LONGEST_WAIT = Duration.ofMillis(700);
 
   private Batching() {}
 

@@ -16,6 +16,7 @@ import dev.fleetwarden.domain.delivery.policy.PolicyKind;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.MemberStatus;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -94,7 +95,10 @@ public final class DeliveryEngine implements AutoCloseable {
     index = before.with(kind, existing);
     for (var fleet : registry.fleetNames()) {
       if (!before.kinds().equals(index.kinds()) || !before.of(fleet).equals(index.of(fleet))) {
-        registry.fleet(fleet).members().values().forEach(it -> knownPoliciesChanged(it.id()));
+        // A new policy is about to be published, and that calls for a pass anyway.
+        boolean canWait = index.of(fleet).onlyAddsTo(before.of(fleet));
+        var wait = canWait ? Batching.ofAnswers(registry.size(fleet)) : Duration.ZERO;
+        registry.fleet(fleet).members().values().forEach(it -> knownPoliciesChanged(it.id(), wait));
       }
     }
   }
@@ -106,7 +110,7 @@ public final class DeliveryEngine implements AutoCloseable {
    */
   public synchronized void setConfinedPolicies(MemberId member, Set<PolicyId> existing) {
     index = index.withConfined(member, existing);
-    knownPoliciesChanged(member);
+    knownPoliciesChanged(member, Duration.ZERO);
   }
 
   /** Leaves these users out of every policy of the fleet, whatever state that is in. */
@@ -253,8 +257,8 @@ public final class DeliveryEngine implements AutoCloseable {
         .orElseGet(() -> registry.fleet(published.intent.id().fleet()).members().values());
   }
 
-  private void knownPoliciesChanged(MemberId member) {
-    working.add(member);
+  private void knownPoliciesChanged(MemberId member, Duration within) {
+    working.addWithin(member, within);
     listeners.forEach(listener -> listener.knownPoliciesChanged(member));
   }
 

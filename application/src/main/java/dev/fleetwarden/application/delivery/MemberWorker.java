@@ -56,7 +56,7 @@ final class MemberWorker {
   // Touched only from pass(), which never runs twice at once.
   private @Nullable LinkState linkState;
   private Snapshot observed = UNSEEN;
-  private LockedUsers published = LockedUsers.NONE;
+  private LockedUsers recorded = LockedUsers.NONE;
   private boolean abandoned;
   private int lastOrphans = -1;
 
@@ -169,10 +169,10 @@ final class MemberWorker {
     for (var policy : reassigned) {
       assignmentOf(policy).ifPresentOrElse(scheduler::assign, () -> scheduler.dismiss(policy));
     }
-    if (!locked.equals(published) || LockedUsers.areTouchedBy(changes)) {
-      published = locked;
-      scheduler.setLocked(locked.and(LockedUsers.recordedOn(observed, lockingFleet)));
+    if (LockedUsers.areTouchedBy(changes)) {
+      recorded = LockedUsers.recordedOn(observed, lockingFleet);
     }
+    scheduler.setLocked(locked.and(recorded));
     scheduler.notice(changes, observed);
     scheduler.plan(observed, knownPolicies, clock.instant());
 
@@ -203,7 +203,7 @@ final class MemberWorker {
     }
     linkState = null;
     observed = UNSEEN;
-    published = LockedUsers.NONE;
+    recorded = LockedUsers.NONE;
     writing = false;
   }
 

@@ -12,7 +12,7 @@ import dev.fleetwarden.domain.delivery.snapshot.Snapshot;
 import dev.fleetwarden.domain.fleet.Failure;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +22,8 @@ import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One plan being carried out on one member: phase by phase, and the steps of one phase at once. */
 final class PlanRun {
@@ -39,7 +41,9 @@ final class PlanRun {
   private final Map<ObjectKey, LiveObject> written = new ConcurrentHashMap<>();
 
   /** The revocations that were sent, until their results are collected. */
-  private final Set<Write> revoking = new HashSet<>();
+  private final Map<ObjectKey, List<Write>> revoking = new HashMap<>();
+
+  private @Nullable Map<ObjectKey, Long> stepCounts;
 
   private List<StepHistory.Attempt> results = new ArrayList<>();
   private boolean cancelled;
@@ -95,7 +99,7 @@ final class PlanRun {
   }
 
   synchronized boolean isRevoking(Write write) {
-    return revoking.contains(write);
+    return revoking.getOrDefault(write.key(), List.of()).contains(write);
   }
 
   /** Whether this run's only write of the object is over, and the snapshot shows what it left. */
@@ -103,15 +107,25 @@ final class PlanRun {
     var stored = written.get(key);
     return stored != null
         && observed.find(key).map(LiveObject::version).equals(Optional.of(stored.version()))
-        && steps.stream().filter(step -> step.key().equals(key)).count() == 1;
+        && stepsOf(key) == 1;
+  }
+
+  private long stepsOf(ObjectKey key) {
+    if (stepCounts == null) {
+      stepCounts = steps.stream().collect(Collectors.groupingBy(Step::key, Collectors.counting()));
+    }
+    return stepCounts.getOrDefault(key, 0L);
   }
 
   /** The results that have come in since the last call. */
   synchronized List<StepHistory.Attempt> collect() {
     var collected = results;
     results = new ArrayList<>();
-    if (!revoking.isEmpty()) {
-      collected.forEach(attempt -> revoking.remove(attempt.step().write()));
+    for (var attempt : collected) {
+      var sent = revoking.get(attempt.step().key());
+      if (sent != null) {
+        sent.remove(attempt.step().write());
+      }
     }
     return collected;
   }
@@ -207,7 +221,7 @@ final class PlanRun {
 
   private synchronized boolean claim(Step step) {
     if (!cancelled && step.phase() == StepPhase.REVOKE) {
-      revoking.add(step.write());
+      revoking.computeIfAbsent(step.key(), _ -> new ArrayList<>(1)).add(step.write());
     }
     return !cancelled;
   }

@@ -139,11 +139,11 @@ final class SyncScheduler {
 
   /** Has the policies planned again that name somebody who was locked or unlocked. */
   void setLocked(LockedUsers users) {
-    var changed = users.changedSince(locked);
-    locked = users;
-    if (changed.isEmpty()) {
+    if (users.equals(locked)) {
       return;
     }
+    var changed = users.changedSince(locked);
+    locked = users;
     for (var entry : tasks.entrySet()) {
       var task = entry.getValue();
       if (task.planner().noticeLocks(changed)) {

@@ -24,15 +24,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps one user out of a fleet. The engine leaves them out of the fleet's other policies; this one
  * gives each member a record of the lock, and an admission policy that denies the user's writes.
- *
- * @param user as members know them
- * @param reason empty if none was given
  */
-public record AccessLock(String user, String reason) implements Policy {
+public final class AccessLock implements Policy {
   public static final String NAME = "AccessLock";
   public static final int MAX_USER = 512;
   public static final int MAX_REASON = 1000;
@@ -48,12 +46,32 @@ public record AccessLock(String user, String reason) implements Policy {
 
   private static final int NAME_STEM = 40;
 
-  public AccessLock {
+  private final String user;
+  private final String reason;
+
+  /** They are the same for every member, so they are made once. */
+  private volatile @Nullable LockObjects objects;
+
+  /**
+   * @param user as members know them
+   * @param reason empty if none was given
+   */
+  public AccessLock(String user, String reason) {
     var violations = new Violations();
     objectionTo(user).ifPresent(why -> violations.add("user", why));
     violations.require(
         reason.length() <= MAX_REASON, "reason", "is longer than " + MAX_REASON + " characters");
     violations.throwIfAny();
+    this.user = user;
+    this.reason = reason;
+  }
+
+  public String user() {
+    return user;
+  }
+
+  public String reason() {
+    return reason;
   }
 
   /** The lock that a member's record tells of, unless no lock could have left it. */
@@ -108,7 +126,7 @@ public record AccessLock(String user, String reason) implements Policy {
   @Override
   public Plan plan(Ownership ownership, Snapshot observed, Instant now) {
     var builder = new PlanBuilder(ownership, observed);
-    var objects = new LockObjects(ownership.owner(), this);
+    var objects = objectsOf(ownership.owner());
     if (OwnIdentity.is(user, observed)) {
       builder.fail(
           objects.record(),
@@ -150,6 +168,30 @@ public record AccessLock(String user, String reason) implements Policy {
   @Override
   public Plan planRemovals(Ownership ownership, Snapshot observed, Instant now) {
     return Plan.EMPTY;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof AccessLock that && user.equals(that.user) && reason.equals(that.reason);
+  }
+
+  @Override
+  public int hashCode() {
+    return user.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "the lock of " + user;
+  }
+
+  private LockObjects objectsOf(PolicyId id) {
+    var made = objects;
+    if (made == null || !made.areOf(id)) {
+      made = new LockObjects(id, this);
+      objects = made;
+    }
+    return made;
   }
 
   private static Optional<String> objectionTo(String user) {

@@ -33,11 +33,13 @@ final class LockObjects {
 
   private static final String PREFIX = "fleetwarden-lock-";
 
+  private final PolicyId id;
   private final AccessLock lock;
   private final String name;
   private final List<AdmissionObject> denial;
 
   LockObjects(PolicyId id, AccessLock lock) {
+    this.id = id;
     this.lock = lock;
     // With the user in it, a lock that reuses a name cannot overwrite another user's.
     name = stemOf(lock.user()) + Digests.of(id.toString());
@@ -56,6 +58,10 @@ final class LockObjects {
   /** Whether a lock of this user may want the object's name. */
   static boolean mayBeOf(String user, ObjectKey key) {
     return key.name().startsWith(PREFIX) && key.name().startsWith(stemOf(user));
+  }
+
+  boolean areOf(PolicyId other) {
+    return id.equals(other);
   }
 
   ObjectKey record() {

@@ -44,6 +44,11 @@ public final class MemberStatusController extends Controller<MemberCluster> {
   /** Long enough for a healthy member to connect and be synced, which then costs one write. */
   private static final Duration SETTLING = Duration.ofMillis(300);
 
+  /** A policy's change reaches every member at once, and their statuses must not slow it. */
+  private static final Duration SETTLING_PER_MEMBER = Duration.ofMillis(2);
+
+  private static final int MOST_MEMBERS_WAITED_FOR = 2500;
+
   private final FleetContext fleet;
   private final FleetRegistry registry;
   private final CheckRights rights;
@@ -94,6 +99,11 @@ public final class MemberStatusController extends Controller<MemberCluster> {
 
   private void reportSoon(MemberId member) {
     report(keyOf(member), SETTLING);
+  }
+
+  private void reportAfterDelivery(MemberId member) {
+    int members = Math.min(registry.size(member.fleet()), MOST_MEMBERS_WAITED_FOR);
+    report(keyOf(member), SETTLING.plus(SETTLING_PER_MEMBER.multipliedBy(members)));
   }
 
   private static ObjectName keyOf(MemberId member) {
@@ -197,7 +207,7 @@ public final class MemberStatusController extends Controller<MemberCluster> {
 
     @Override
     public void knownPoliciesChanged(MemberId member) {
-      reportSoon(member);
+      reportAfterDelivery(member);
     }
 
     @Override
@@ -214,7 +224,7 @@ public final class MemberStatusController extends Controller<MemberCluster> {
         var name = memberStatus.id().name();
         if (policiesOn(memberStatus.id())
             .set(policy, states.get(name), findings.getOrDefault(name, List.of()))) {
-          reportSoon(memberStatus.id());
+          reportAfterDelivery(memberStatus.id());
         }
       }
     }

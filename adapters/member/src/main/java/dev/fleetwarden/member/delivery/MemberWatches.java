@@ -74,7 +74,7 @@ final class MemberWatches implements AutoCloseable {
   }
 
   synchronized Listing listing(ResourceKind kind) {
-    var probe = probes.computeIfAbsent(kind, this::startProbe);
+    var probe = watches.containsKey(kind) ? null : probes.computeIfAbsent(kind, this::startProbe);
     return probe == null ? watch(kind).listing() : probe.listing();
   }
 
