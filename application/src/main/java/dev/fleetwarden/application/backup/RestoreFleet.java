@@ -83,11 +83,14 @@ public final class RestoreFleet {
     var review = reviewer.apply(plan);
     var doubtful = credentials.doubtfulAmong(plan.after());
     var objections = plan.objections(review.forecast(), review.unknown());
+    var planes = new ControlPlaneCredentials(hub, rules, plan);
     if (consent == Consent.NONE || (consent == Consent.SAME_ACCESS && !objections.isEmpty())) {
+      doubtful.putAll(planes.beforeRestore());
       return new Result(objections, List.of(), 0, 0, doubtful);
     }
     var writer = new RestoreWriter(hub, plan, clock);
     var failures = writer.run();
+    doubtful.putAll(failures.isEmpty() ? planes.afterRestore(clock) : planes.beforeRestore());
     return new Result(List.of(), failures, writer.written(), writer.relinked(), doubtful);
   }
 

@@ -28,7 +28,7 @@ final class RestoreWriter {
   private static final int ATTEMPTS = 5;
 
   /** No operator may be running, so it is not waited for any longer. */
-  private static final Duration OPERATOR = Duration.ofSeconds(10);
+  static final Duration OPERATOR = Duration.ofSeconds(10);
 
   private final HubObjects hub;
   private final RestorePlan plan;

@@ -70,9 +70,7 @@ public final class TryCredentials {
           .ifPresent(
               end ->
                   doubtful.put(
-                      lease.ref(),
-                      new CredentialState(
-                          CredentialState.Verdict.BROKEN, "its certificate expired at " + end)));
+                      lease.ref(), CredentialState.broken("its certificate expired at " + end)));
     }
     return doubtful;
   }

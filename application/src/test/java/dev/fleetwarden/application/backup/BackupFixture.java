@@ -11,6 +11,7 @@ import static dev.fleetwarden.application.backup.TestObjects.with;
 
 import dev.fleetwarden.domain.backup.Backup;
 import dev.fleetwarden.domain.backup.BackupRules;
+import dev.fleetwarden.domain.backup.CredentialState;
 import dev.fleetwarden.domain.backup.FleetObject;
 import dev.fleetwarden.domain.backup.GroupKind;
 import dev.fleetwarden.domain.backup.PlatformBackup;
@@ -59,6 +60,19 @@ abstract class BackupFixture {
                   Reference.to(GroupKind.SECRET.named(systemNamespace, "keys")),
                   Reference.to(IDENTITY.ref()))
               : List.of();
+    }
+
+    /** One that has {@code spec.login} gets a verdict in {@code status.login}. */
+    @Override
+    public CredentialState credentialsOf(FleetObject plane) {
+      if (plane.fields().at("spec", "login").isEmpty()) {
+        return CredentialState.WORKS;
+      }
+      return plane
+          .fields()
+          .textAt("status", "login")
+          .map(said -> said.equals("good") ? CredentialState.WORKS : CredentialState.broken(said))
+          .orElse(CredentialState.LEFT_TO_THE_OPERATOR);
     }
 
     @Override

@@ -24,6 +24,7 @@ import dev.fleetwarden.domain.access.AccessChange;
 import dev.fleetwarden.domain.access.Entitlement;
 import dev.fleetwarden.domain.access.Route;
 import dev.fleetwarden.domain.backup.Backup;
+import dev.fleetwarden.domain.backup.CredentialState;
 import dev.fleetwarden.domain.backup.CredentialTrials;
 import dev.fleetwarden.domain.backup.FleetObject;
 import dev.fleetwarden.domain.backup.GroupKind;
@@ -298,6 +299,42 @@ class RestoreFleetTest extends BackupFixture {
             .addedTo(Change.withNoRecord(members.resolved(), List.of()), plan);
 
     assertThat(change.intents()).containsExactly(lock);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"good,,true", "expired,BROKEN,false", ",UNKNOWN,true"})
+  void theOperatorSaysWhetherAControlPlanesCredentialsStillWork(
+      String answer, CredentialState.Verdict verdict, boolean fine) {
+    var plane = old.put(with(addControlPlane(), "spec login", "token"));
+    var looks = new AtomicInteger();
+    clock =
+        () -> {
+          // It answers only after the first look.
+          if (hub.get(plane) != null && looks.incrementAndGet() == 3 && answer != null) {
+            hub.put(with(hub.get(plane), "status login", answer));
+          }
+          return NOW.plusSeconds(2L * looks.get());
+        };
+
+    var result = restore(backup(), Consent.ALL);
+
+    assertThat(result.credentials().values())
+        .extracting(CredentialState::verdict)
+        .containsExactlyElementsOf(Stream.ofNullable(verdict).toList());
+    assertThat(result.isFine()).isEqualTo(fine);
+  }
+
+  @Test
+  void aDryRunHoldsNoRefusalAgainstAControlPlaneThatItsWritesMayMend() {
+    var plane = old.put(with(with(addControlPlane(), "spec login", "token"), "status login", "no"));
+    var backup = backup();
+    hub = old;
+    assertThat(restore(backup, Consent.NONE).credentials())
+        .containsEntry(plane.ref(), CredentialState.broken("no"));
+
+    old.put(edited(ours("RBACCatalog", "access")));
+    assertThat(restore(backup, Consent.NONE).credentials())
+        .containsEntry(plane.ref(), CredentialState.LEFT_TO_THE_OPERATOR);
   }
 
   @Test

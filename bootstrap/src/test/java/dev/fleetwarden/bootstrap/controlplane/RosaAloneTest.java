@@ -31,6 +31,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
@@ -91,7 +92,8 @@ class RosaAloneTest {
     hub.kubectl("-n", RosaFleet.SYSTEM, "delete", "secret", rosa.fleet.name()).orThrow();
     rosa.calls.clear();
 
-    backups.restore(backup).orThrow();
+    assertThat(backups.restore(backup).orThrow())
+        .contains("ROSAControlPlane/prod could not be tried: only the operator");
     rosa.fleet.startOperator();
     rosa.awaitRunning(NAME);
     rosa.awaitSearches(2);
@@ -102,10 +104,21 @@ class RosaAloneTest {
     // The cluster has been deleted since the backup.
     backups.lose("rosacontrolplanes");
     rosa.ocm.state().vanish(NAME);
-    backups.restore(backup).orThrow();
     rosa.fleet.startOperator();
+    backups.restore(backup).orThrow();
     rosa.awaitCondition(NAME, "Ready", "Vanished");
+    rosa.awaitCondition(NAME, ROSAControlPlane.CREDENTIALS_ACCEPTED, "True");
     assertThat(rosa.calls).noneMatch(SimulatedRequest::isWrite);
+
+    // And then its service account has been revoked.
+    var revoked = new HashMap<>(rosa.ocm.credentials());
+    revoked.put("ocmClientSecret", "revoked");
+    rosa.secret(rosa.fleet.name(), "rosa-creds-secret", revoked);
+    rosa.awaitCondition(NAME, ROSAControlPlane.CREDENTIALS_ACCEPTED, "False Refused");
+    var again = backups.restore(backups.take());
+    assertThat(again.out())
+        .contains("ROSAControlPlane/prod no longer works: Signing in to OCM failed");
+    assertThat(again.exitCode()).isOne();
   }
 
   @Test
@@ -341,6 +354,7 @@ class RosaAloneTest {
             .formatted(role));
     rosa.create(
         "cycle", "spec: {identityRef: {kind: AWSClusterRoleIdentity, name: %s}}".formatted(role));
+    rosa.awaitCondition("cycle", ROSAControlPlane.CREDENTIALS_ACCEPTED, "False Refused", "cycle");
     rosa.awaitCondition(
         "cycle", "PrincipalCredentialRetrieved", "False CredentialProviderBuildFailed", "cycle");
 

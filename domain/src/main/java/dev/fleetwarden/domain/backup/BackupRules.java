@@ -198,6 +198,14 @@ public record BackupRules(List<PlatformBackup> platforms) {
     return object.label(OF_SET).filter(_ -> object.is(GroupKind.REVISION));
   }
 
+  /** As {@link PlatformBackup#credentialsOf} tells it; empty for what is no control plane. */
+  public Optional<CredentialState> platformCredentialsOf(FleetObject object) {
+    return platforms.stream()
+        .filter(platform -> object.is(platform.controlPlane()))
+        .findFirst()
+        .map(platform -> platform.credentialsOf(object));
+  }
+
   private boolean isControlPlane(FleetObject object) {
     return platforms.stream().anyMatch(platform -> object.is(platform.controlPlane()));
   }

@@ -5,12 +5,22 @@ import dev.fleetwarden.domain.access.Omission;
 /** What came of trying a credential. */
 public record CredentialState(Verdict verdict, String message) {
   public static final CredentialState WORKS = new CredentialState(Verdict.WORKS, "");
+  public static final CredentialState LEFT_TO_THE_OPERATOR =
+      unknown("only the operator can try it; fleetwarden status shows the result once it has");
 
   /** Only an answer, or a credential that is plainly unfit, counts as broken. */
   public enum Verdict {
     WORKS,
     BROKEN,
     UNKNOWN
+  }
+
+  public static CredentialState broken(String why) {
+    return new CredentialState(Verdict.BROKEN, why);
+  }
+
+  public static CredentialState unknown(String why) {
+    return new CredentialState(Verdict.UNKNOWN, why);
   }
 
   /** Of a member that gave no answer. */

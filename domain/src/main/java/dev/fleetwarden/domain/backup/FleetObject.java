@@ -64,9 +64,13 @@ public record FleetObject(Tree.Mapping fields) {
   /** Whether its status says that an operator has yet to finish with its spec. */
   public boolean awaitsOperator() {
     return numberAt("status", "observedGeneration").filter(seen -> seen < generation()).isPresent()
-        || fields.itemsAt("status", "conditions").stream()
-            .filter(condition -> condition.textAt("type").equals(Optional.of("Reconciling")))
-            .anyMatch(condition -> condition.textAt("status").equals(Optional.of("True")));
+        || condition("Reconciling").flatMap(it -> it.textAt("status")).equals(Optional.of("True"));
+  }
+
+  public Optional<Tree> condition(String type) {
+    return fields.itemsAt("status", "conditions").stream()
+        .filter(condition -> condition.textAt("type").equals(Optional.of(type)))
+        .findFirst();
   }
 
   public boolean isBeingDeleted() {

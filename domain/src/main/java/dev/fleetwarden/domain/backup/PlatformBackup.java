@@ -28,4 +28,12 @@ public interface PlatformBackup {
   default Map<String, String> annotationsFor(FleetObject object) {
     return Map.of();
   }
+
+  /**
+   * What a control plane's status says of the credentials with which the operator reaches the
+   * platform. A command cannot try them: some exist only where the operator runs.
+   */
+  default CredentialState credentialsOf(FleetObject plane) {
+    return CredentialState.WORKS;
+  }
 }

@@ -74,7 +74,8 @@ record RestoreText(Terminal terminal) {
   }
 
   void result(RestoreFleet.Result result, boolean dryRun) {
-    result.credentials().forEach(this::credential);
+    result.credentials().forEach(this::broken);
+    untried(result.credentials());
     result.failures().forEach(failure -> terminal.complain("cannot restore " + failure));
     if (dryRun) {
       var needs =
@@ -107,11 +108,28 @@ record RestoreText(Terminal terminal) {
     }
   }
 
-  private void credential(ObjectRef holder, CredentialState state) {
-    var name = holder.kind() + "/" + holder.name();
+  /** With no operator, hundreds of control planes have the same cause. */
+  private void untried(Map<ObjectRef, CredentialState> credentials) {
+    var byCause = new LinkedHashMap<String, List<String>>();
+    credentials.forEach(
+        (holder, state) -> {
+          if (!state.isBroken()) {
+            byCause.computeIfAbsent(state.message(), _ -> new ArrayList<>()).add(nameOf(holder));
+          }
+        });
+    byCause.forEach(
+        (cause, names) ->
+            terminal.result(
+                Style.BUSY,
+                "The credential of " + Words.few(names) + " could not be tried: " + cause));
+  }
+
+  private static String nameOf(ObjectRef holder) {
+    return holder.kind() + "/" + holder.name();
+  }
+
+  private void broken(ObjectRef holder, CredentialState state) {
     if (!state.isBroken()) {
-      terminal.result(
-          Style.BUSY, "The credential of " + name + " could not be tried: " + state.message());
       return;
     }
     var remedy =
@@ -119,7 +137,8 @@ record RestoreText(Terminal terminal) {
             ? "; unless its control plane renews it, run fleetwarden join again"
             : "";
     terminal.result(
-        Style.BAD, "The credential of " + name + " no longer works: " + state.message() + remedy);
+        Style.BAD,
+        "The credential of " + nameOf(holder) + " no longer works: " + state.message() + remedy);
   }
 
   private static void rows(

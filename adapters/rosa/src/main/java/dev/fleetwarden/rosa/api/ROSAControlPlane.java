@@ -37,6 +37,10 @@ public final class ROSAControlPlane extends CustomResource<RosaSpec, RosaStatus>
   private static final String PREFIX = ClusterApi.CONTROL_PLANES + "/rosacontrolplane-";
   public static final String FORCE_DELETE = PREFIX + "force-delete";
   public static final String LAST_APPLIED_PROVIDER = PREFIX + "last-applied-external-auth-provider";
+
+  /** Whether OCM and AWS take its credentials. It is absent while that is unknown. */
+  public static final String CREDENTIALS_ACCEPTED = "CredentialsAccepted";
+
   public static final String CREDENTIAL_EXPIRY = PREFIX + "credential-expiry";
 
   /** A copy of {@code status.id}, for when the object comes back without its status. */

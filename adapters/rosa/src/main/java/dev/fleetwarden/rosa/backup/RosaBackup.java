@@ -1,6 +1,7 @@
 package dev.fleetwarden.rosa.backup;
 
 import dev.fleetwarden.api.ClusterApi;
+import dev.fleetwarden.domain.backup.CredentialState;
 import dev.fleetwarden.domain.backup.FleetObject;
 import dev.fleetwarden.domain.backup.GroupKind;
 import dev.fleetwarden.domain.backup.ObjectRef;
@@ -84,6 +85,24 @@ public final class RosaBackup implements PlatformBackup {
                     ? Map.of(ControlPlane.ADOPT, "true")
                     : Map.of(ROSAControlPlane.KNOWN_CLUSTER, id))
         .orElse(Map.of());
+  }
+
+  @Override
+  public CredentialState credentialsOf(FleetObject plane) {
+    return plane
+        .condition(ROSAControlPlane.CREDENTIALS_ACCEPTED)
+        .map(
+            said ->
+                said.textAt("status").equals(Optional.of("True"))
+                    ? CredentialState.WORKS
+                    : CredentialState.broken(said.textAt("message").orElse("")))
+        .or(
+            () ->
+                plane
+                    .condition("Ready")
+                    .flatMap(ready -> ready.textAt("message"))
+                    .map(CredentialState::unknown))
+        .orElse(CredentialState.LEFT_TO_THE_OPERATOR);
   }
 
   private static List<Reference> ofControlPlane(

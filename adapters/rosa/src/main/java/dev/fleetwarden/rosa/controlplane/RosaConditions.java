@@ -86,6 +86,10 @@ final class RosaConditions {
     }
   }
 
+  boolean isTrue(String type) {
+    return Optional.ofNullable(conditions.get(type)).filter(CapiCondition::holds).isPresent();
+  }
+
   void drop(String type) {
     conditions.remove(type);
   }

@@ -10,6 +10,7 @@ import dev.fleetwarden.domain.controlplane.rosa.ClusterAuthentication;
 import dev.fleetwarden.domain.controlplane.rosa.ClusterPart;
 import dev.fleetwarden.domain.fleet.Failure;
 import dev.fleetwarden.domain.status.Readiness;
+import dev.fleetwarden.rosa.api.ROSAControlPlane;
 import dev.fleetwarden.rosa.api.RosaStatus;
 import dev.fleetwarden.rosa.controlplane.RosaConditions.Severity;
 import java.util.List;
@@ -53,6 +54,7 @@ record RosaReport(Progress progress, Readiness summary, RosaConditions condition
 
   RosaStatus status(RosaStatus before, long generation, ClusterAuthentication signIn) {
     reportCluster();
+    reportCredentials();
     reportUpgrade();
     reportSignIn(signIn);
     var readiness = summary;
@@ -148,6 +150,20 @@ record RosaReport(Progress progress, Readiness summary, RosaConditions condition
     } else {
       conditions.fails(
           RosaConditions.READY, state.get().word(), Severity.INFO, state.get().message());
+    }
+  }
+
+  private void reportCredentials() {
+    var type = ROSAControlPlane.CREDENTIALS_ACCEPTED;
+    var fault = progress.decision().fault().orElse(null);
+    boolean ocmAnswered =
+        fault == null || progress.cluster().isPresent() || progress.stage() == Stage.VANISHED;
+    if (fault != null && fault.reason() == Failure.Reason.FORBIDDEN) {
+      conditions.fails(type, "Refused", Severity.ERROR, fault.message());
+    } else if (ocmAnswered && conditions.isTrue(RosaConditions.CREDENTIAL_RETRIEVED)) {
+      conditions.holds(type);
+    } else {
+      conditions.drop(type);
     }
   }
 
