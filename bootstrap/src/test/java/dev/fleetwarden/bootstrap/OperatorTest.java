@@ -54,6 +54,21 @@ class OperatorTest {
   }
 
   @Test
+  void thePrintedCrdsApplyOverThoseThatTheOperatorInstalled() {
+    try (var fleet = TestFleet.start()) {
+      var crds = TestCli.run("manifests", "--crds").orThrow();
+
+      var applied =
+          fleet
+              .hub()
+              .kubectlWithInput(crds, "apply", "--server-side", "--dry-run=server", "-f", "-");
+
+      assertThat(applied.err()).isEmpty();
+      assertThat(applied.out()).contains("rbaccatalogs.fleetwarden.dev serverside-applied");
+    }
+  }
+
+  @Test
   void aStandbyLeadsAsSoonAsTheLeaderStops() {
     try (var fleet = TestFleet.start("--leader-elect")) {
       TestFleet.eventually(

@@ -33,6 +33,7 @@ public final class Crds {
       for (var version : crd.path("spec").path("versions")) {
         var schema = (ObjectNode) version.path("schema").path("openAPIV3Schema");
         dropRepeatedRules(schema);
+        dropZeroPriorities(version);
         if (Api.GROUP.equals(crd.at("/spec/group").asText())) {
           finish(schema);
           orderColumns((ObjectNode) version);
@@ -124,6 +125,15 @@ public final class Crds {
                   default -> 2;
                 }));
     version.putArray("additionalPrinterColumns").addAll(columns);
+  }
+
+  /** A server stores none, so each server-side apply would see a change, and a conflict. */
+  private static void dropZeroPriorities(JsonNode version) {
+    for (var column : version.path("additionalPrinterColumns")) {
+      if (column.path("priority").asInt() == 0) {
+        ((ObjectNode) column).remove("priority");
+      }
+    }
   }
 
   /** The generator emits a record's rules twice. */
