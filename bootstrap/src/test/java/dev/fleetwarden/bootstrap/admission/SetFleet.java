@@ -8,6 +8,7 @@ import dev.fleetwarden.api.delivery.PolicyStatus;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.domain.admission.AdmissionKind;
 import dev.fleetwarden.kubeclient.resource.Json;
+import dev.fleetwarden.testkit.Concurrently;
 import dev.fleetwarden.testkit.TestCluster;
 import java.util.HashSet;
 import java.util.List;
@@ -23,8 +24,11 @@ final class SetFleet implements AutoCloseable {
 
   private final TestFleet fleet = TestFleet.start();
   private final Set<String> sets = new HashSet<>();
+  private final List<TestCluster> members;
+  private boolean judgedEverybody;
 
   SetFleet(TestCluster... members) {
+    this.members = List.of(members);
     for (var member : members) {
       fleet.enrol(member.name(), member);
     }
@@ -40,6 +44,7 @@ final class SetFleet implements AutoCloseable {
   /** A spec with no selector gets that of the whole fleet. */
   void apply(String name, JsonNode spec) {
     sets.add(name);
+    judgedEverybody |= spec.has("bundles");
     fleet.apply(document(name, spec));
   }
 
@@ -80,5 +85,21 @@ final class SetFleet implements AutoCloseable {
     try (fleet) {
       List.copyOf(sets).forEach(this::delete);
     }
+    if (judgedEverybody) {
+      Concurrently.forEach(members.size(), members, SetFleet::awaitReload);
+    }
+  }
+
+  /**
+   * A server goes by a deleted policy until it next reloads them, and that would hit the next test.
+   * The validating ones are seen to reload twice, and the mutating ones have the same period.
+   */
+  private static void awaitReload(TestCluster member) {
+    var name = TestCluster.uniqueName("reload");
+    var objects = Specs.validating(name, "false") + "\n" + Specs.validatingBinding(name);
+    member.apply(objects);
+    Specs.awaitVerdict(member, name, "any", name);
+    member.kubectlWithInput(objects, "delete", "-f", "-").orThrow();
+    Specs.awaitVerdict(member, name, "any", "admitted");
   }
 }
