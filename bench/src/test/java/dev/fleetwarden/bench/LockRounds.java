@@ -29,7 +29,10 @@ import java.util.stream.Stream;
  */
 final class LockRounds {
   private static final int WARM_UPS = 2;
-  private static final int ROUNDS = 3;
+
+  /** A round that meets a collection takes a third longer. */
+  private static final int ROUNDS = 7;
+
   static final List<String> USERS = new Workload("leaver", WARM_UPS + ROUNDS).names();
 
   private static final int STREAMS = 10;
