@@ -41,7 +41,6 @@
   <properties>
     <!-- The launcher builds in a folder of its own. -->
     <build.folder>target</build.folder>
-    <skipTests>false</skipTests>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
@@ -52,8 +51,6 @@
     <slf4j.version>2.0.20</slf4j.version>
     <errorprone.version>2.53.0</errorprone.version>
     <nullaway.version>0.14.4</nullaway.version>
-    <!-- bin/test runs these modules apart from the others: bootstrap and bench. -->
-    <skip.end-to-end>${skipTests}</skip.end-to-end>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-(test-)?sources/.*</errorprone.args>
   </properties>
 
@@ -285,7 +282,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms1g -Xmx2g -XX:MetaspaceSize=512m -XX:ReservedCodeCacheSize=240m -XX:SweeperThreshold=60 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <trimStackTrace>true</trimStackTrace>
@@ -299,6 +296,8 @@
             <environmentVariables>
               <KUBECONFIG>${project.build.directory}/no-kubeconfig</KUBECONFIG>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <!-- A dozen servers share the cores, and each would spin on all of them. -->
+              <GOMAXPROCS>1</GOMAXPROCS>
             </environmentVariables>
             <excludedEnvironmentVariables>KUBERNETES_SERVICE_HOST,KUBERNETES_SERVICE_PORT,OCM_TOKEN,OCM_API_URL</excludedEnvironmentVariables>
             <properties>
@@ -317,25 +316,15 @@
   </build>
 
   <profiles>
-    <!-- bin/test compiles once, and then runs several Mavens at a time, which must write no class. -->
+    <!-- bin/test gathers the tests of several modules there, so that they share JVMs and servers. -->
     <profile>
-      <id>compiled</id>
-      <properties>
-        <maven.main.skip>true</maven.main.skip>
-        <fabric8.crd-generator.skip>true</fabric8.crd-generator.skip>
-      </properties>
+      <id>gathered</id>
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-resources-plugin</artifactId>
+            <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
-              <skip>true</skip>
-            </configuration>
-          </plugin>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <skip>true</skip>
+              <testClassesDirectory>${fleetwarden.part}/test-classes</testClassesDirectory>
             </configuration>
           </plugin>
         </plugins>

@@ -39,15 +39,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <skipTests>${skip.end-to-end}</skipTests>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

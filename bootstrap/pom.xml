@@ -127,12 +127,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <skipTests>${skip.end-to-end}</skipTests>
-        </configuration>
-      </plugin>
       <!-- The bench module uses these tests' fixtures. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -81,16 +81,21 @@ class ChurnTest {
 
       assertThat(relay.acceptedConnections()).isGreaterThanOrEqualTo(CYCLES);
       // The margins are far below one thread, one socket or 4 KiB for each cycle.
-      eventually(
-          () -> {
-            assertThat(relay.openConnections()).isZero();
-            assertThat(heapInUse() - heap).isLessThan(CYCLES * 4096L);
-            assertThat(links.stream().filter(link -> !link.refersTo(null)).count())
-                .as("links that are still reachable")
-                .isZero();
-            assertThat(openFiles()).isLessThan(files + 20);
-            assertThat(threads(folder)).isLessThan(threads + 20);
-          });
+      // Each look is a full collection, so they are few.
+      Awaitility.await()
+          .atMost(TestFleet.TIMEOUT)
+          .pollInterval(Duration.ofSeconds(2))
+          .pollInSameThread()
+          .untilAsserted(
+              () -> {
+                assertThat(relay.openConnections()).isZero();
+                assertThat(heapInUse() - heap).isLessThan(CYCLES * 4096L);
+                assertThat(links.stream().filter(link -> !link.refersTo(null)).count())
+                    .as("links that are still reachable")
+                    .isZero();
+                assertThat(openFiles()).isLessThan(files + 20);
+                assertThat(threads(folder)).isLessThan(threads + 20);
+              });
     }
   }
 

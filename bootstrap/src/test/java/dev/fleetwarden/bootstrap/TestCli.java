@@ -51,6 +51,11 @@ public final class TestCli {
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-Xmx512m",
+                "-XX:MetaspaceSize=256m",
+                "-XX:SweeperThreshold=60",
+                // This JVM has verified the same classes.
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-BytecodeVerificationRemote",
                 "--enable-native-access=ALL-UNNAMED",
                 "--sun-misc-unsafe-memory-access=allow",
                 "-Dguice_bytecode_gen_option=DISABLED",

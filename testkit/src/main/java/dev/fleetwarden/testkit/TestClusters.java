@@ -5,21 +5,18 @@ import dev.fleetwarden.kubeserver.LocalClusterSettings;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 
 /**
  * The clusters that all tests of a JVM share, each started when first asked for. Leave them as you
  * found them, or use unique names; to stop or restart a cluster, take a {@link #builder private}
- * one.
+ * one. One that no class asks for is stopped after a while, so keep none beyond your class.
  */
 public final class TestClusters {
   private static final String LEGACY_ASSETS = "FLEETWARDEN_ASSETS_1_32";
-  private static final Map<String, CompletableFuture<TestCluster>> SHARED =
-      new ConcurrentHashMap<>();
+  static final SharedClusters SHARED = new SharedClusters();
 
   private TestClusters() {}
 
@@ -50,11 +47,6 @@ public final class TestClusters {
     join(hub);
   }
 
-  /** A bare Kubernetes 1.32 that serves MutatingAdmissionPolicy at {@code v1alpha1}. */
-  public static TestCluster legacy() {
-    return join(share(builder("legacy").binaries(legacyBinaries()).mutatingAdmission()));
-  }
-
   /** Kubernetes 1.32; skips the test where it is not installed. */
   public static Binaries legacyBinaries() {
     var folder = System.getenv().getOrDefault(LEGACY_ASSETS, "");
@@ -77,8 +69,9 @@ public final class TestClusters {
     return share(number == 1 ? builder.controllerManager().mutatingAdmission() : builder);
   }
 
-  private static CompletableFuture<TestCluster> share(Builder builder) {
-    return SHARED.computeIfAbsent(builder.name, _ -> builder.startAsync());
+  /** The cluster of the builder's name, which is started unless it is running. */
+  public static CompletableFuture<TestCluster> share(Builder builder) {
+    return SHARED.get(builder.name, builder::startAsync);
   }
 
   private static TestCluster join(CompletableFuture<TestCluster> starting) {

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
@@ -56,7 +57,7 @@ final class ChildProcess implements AutoCloseable {
             .redirectErrorStream(true)
             .redirectOutput(Redirect.to(log.toFile()));
     // ETCD_* and proxy variables would reconfigure the servers behind our back.
-    builder.environment().clear();
+    builder.environment().keySet().retainAll(Set.of("GOMAXPROCS"));
     builder.environment().put("GOGC", "400");
     try {
       return new ChildProcess(name, log, builder.start());

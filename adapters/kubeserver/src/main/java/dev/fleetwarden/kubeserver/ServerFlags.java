@@ -48,6 +48,7 @@ final class ServerFlags {
         "--initial-advertise-peer-urls=" + ETCD_PEER_URL,
         "--initial-cluster=default=" + ETCD_PEER_URL,
         "--election-timeout=500",
+        "--backend-batch-interval=2s",
         "--enable-grpc-gateway=false",
         "--unsafe-no-fsync");
   }

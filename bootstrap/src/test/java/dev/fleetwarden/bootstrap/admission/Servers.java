@@ -4,19 +4,13 @@ import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 
 /**
  * API servers for the admission tests alone, since a policy reaches every request to its cluster.
- * They last as long as the JVM.
  */
 final class Servers {
-  private static final Map<String, CompletableFuture<TestCluster>> STARTED =
-      new ConcurrentHashMap<>();
-
   private Servers() {}
 
   /**
@@ -63,7 +57,6 @@ final class Servers {
 
   private static CompletableFuture<TestCluster> start(
       String name, UnaryOperator<TestClusters.Builder> options) {
-    return STARTED.computeIfAbsent(
-        name, _ -> options.apply(TestClusters.builder(name)).startAsync());
+    return TestClusters.share(options.apply(TestClusters.builder(name)));
   }
 }

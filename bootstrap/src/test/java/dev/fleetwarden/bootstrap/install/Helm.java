@@ -52,7 +52,7 @@ public final class Helm {
     }
   }
 
-  static JsonNode file(String name) throws IOException {
+  public static JsonNode file(String name) throws IOException {
     return documents(Files.readString(CHART.resolve(name))).getFirst();
   }
 

@@ -35,9 +35,10 @@ final class Chromium implements AutoCloseable {
     Prerequisites.servers();
     var options =
         new ChromeOptions()
-            .setBinary(Programs.require("chromium").toFile())
+            .setBinary(Programs.require("chromium-headless-shell").toFile())
             .addArguments(
-                "--headless=new",
+                // Debian starts it through a script, and only the pipe's end then stops it.
+                "--remote-debugging-pipe",
                 "--no-sandbox",
                 "--disable-dev-shm-usage",
                 "--disable-gpu",
@@ -45,13 +46,14 @@ final class Chromium implements AutoCloseable {
                 "--no-proxy-server",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
     options.setAcceptInsecureCerts(true);
-    options.setExperimentalOption(
-        "prefs", Map.of("download.default_directory", downloads.toString()));
     options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
     var service =
         new ChromeDriverService.Builder()
             .usingDriverExecutable(Programs.require("chromedriver").toFile());
     driver = new ChromeDriver(service.build(), options);
+    driver.executeCdpCommand(
+        "Browser.setDownloadBehavior",
+        Map.of("behavior", "allow", "downloadPath", downloads.toString()));
   }
 
   void resize(int width, int height) {

@@ -19,14 +19,17 @@ import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
 import java.io.ByteArrayInputStream;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** A new fleet on the shared hub, behind a relay that can cut it off. */
 public final class RelayedHub implements AutoCloseable {
-  static final TestCluster CLUSTER = withCrds(TestClusters.hub());
+  private static final Set<TestCluster> PREPARED = ConcurrentHashMap.newKeySet();
 
-  public final FleetName fleet = new FleetName(CLUSTER.newNamespace("files"));
-  public final Relay relay = Relay.to(CLUSTER);
+  private final TestCluster cluster = withCrds(TestClusters.hub());
+  public final FleetName fleet = new FleetName(cluster.newNamespace("files"));
+  public final Relay relay = Relay.to(cluster);
   final HubFleets fleets =
       new HubFleets(
           KubeConnection.open(Kubeconfigs.untrusted(relay.kubeconfig().getBytes(UTF_8), null)));
@@ -53,7 +56,7 @@ public final class RelayedHub implements AutoCloseable {
             "--type=merge",
             "-p",
             patch);
-    CLUSTER.kubectl(Stream.concat(command, Stream.of(flags)).toArray(String[]::new)).orThrow();
+    cluster.kubectl(Stream.concat(command, Stream.of(flags)).toArray(String[]::new)).orThrow();
   }
 
   @Override
@@ -63,6 +66,9 @@ public final class RelayedHub implements AutoCloseable {
   }
 
   private static TestCluster withCrds(TestCluster cluster) {
+    if (!PREPARED.add(cluster)) {
+      return cluster;
+    }
     for (var kind : List.of(MemberCluster.class, RBACCatalog.class)) {
       cluster
           .kubectlWithInput(
