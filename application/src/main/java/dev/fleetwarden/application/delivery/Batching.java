@@ -7,6 +7,8 @@ final class Batching {
   private static final Duration GATHERING_PER_MEMBER = Duration.ofNanos(200_000);
   private static final Duration CHECKING_PER_MEMBER = Duration.ofNanos(700_000);
   private static final Duration GATHERING_PER_POLICY = Duration.ofMillis(1);
+  private static final Duration LOCKING_PER_MEMBER = Duration.ofNanos(50_000);
+  private static final Duration WRITE_TO_THE_HUB = Duration.ofMillis(50);
 
   /** With the round trip, this still leaves a revocation within its second. */
   private static final Duration LONGEST_WAIT = Duration.ofMillis(700);
@@ -26,6 +28,15 @@ final class Batching {
   /** A change is sent everywhere before the first members' answers are checked. */
   static Duration ofAnswers(int members) {
     return capped(CHECKING_PER_MEMBER.multipliedBy(members));
+  }
+
+  /**
+   * A lock's own policy follows its user's name by one write to the hub. In a large fleet, one pass
+   * for both is over sooner than two.
+   */
+  static Duration ofLocks(int members) {
+    var wait = LOCKING_PER_MEMBER.multipliedBy(members);
+    return wait.compareTo(WRITE_TO_THE_HUB) < 0 ? wait : WRITE_TO_THE_HUB;
   }
 
   private static Duration capped(Duration wait) {

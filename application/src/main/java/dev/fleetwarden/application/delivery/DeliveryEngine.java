@@ -281,7 +281,9 @@ public final class DeliveryEngine implements AutoCloseable {
   }
 
   private void workOn(FleetName fleet) {
-    registry.fleet(fleet).members().values().forEach(status -> working.add(status.id()));
+    var members = registry.fleet(fleet).members().values();
+    var wait = Batching.ofLocks(members.size());
+    members.forEach(status -> working.addWithin(status.id(), wait));
   }
 
   private void checkSoon(MemberId member) {

@@ -48,6 +48,7 @@ public final class AccessLock implements Policy {
 
   private final String user;
   private final String reason;
+  private final String stem;
 
   /** They are the same for every member, so they are made once. */
   private volatile @Nullable LockObjects objects;
@@ -64,6 +65,7 @@ public final class AccessLock implements Policy {
     violations.throwIfAny();
     this.user = user;
     this.reason = reason;
+    stem = LockObjects.stemOf(user);
   }
 
   public String user() {
@@ -120,7 +122,7 @@ public final class AccessLock implements Policy {
   public boolean concerns(LiveObject object, Snapshot observed) {
     return RbacKinds.BINDINGS.contains(object.key().kind())
         ? BindingContent.names(object, user)
-        : object.key().kind().equals(OwnIdentity.KIND) || LockObjects.mayBeOf(user, object.key());
+        : object.key().kind().equals(OwnIdentity.KIND) || object.key().name().startsWith(stem);
   }
 
   @Override

@@ -55,9 +55,9 @@ final class LockObjects {
             .build();
   }
 
-  /** Whether a lock of this user may want the object's name. */
-  static boolean mayBeOf(String user, ObjectKey key) {
-    return key.name().startsWith(PREFIX) && key.name().startsWith(stemOf(user));
+  /** How the name of each object begins that a lock of this user may want. */
+  static String stemOf(String user) {
+    return PREFIX + Digests.of(user) + "-";
   }
 
   boolean areOf(PolicyId other) {
@@ -132,9 +132,5 @@ final class LockObjects {
 
   private static boolean says(LiveObject live, Content content, Snapshot member) {
     return new ManifestComparison(member).says(live, content);
-  }
-
-  private static String stemOf(String user) {
-    return PREFIX + Digests.of(user) + "-";
   }
 }
