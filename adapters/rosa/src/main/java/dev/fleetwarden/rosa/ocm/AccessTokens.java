@@ -132,9 +132,12 @@ final class AccessTokens {
     }
     // The server's description is left out: some quote the credential that they refuse.
     var error = OcmJson.text(reply.body(), "/error");
+    boolean busy = reply.status() == 408 || reply.status() == 429;
     throw new ActionFailed(
         new Failure.Retriable(
-            reply.status() / 100 == 4 ? Failure.Reason.FORBIDDEN : Failure.Reason.UNREACHABLE,
+            reply.status() / 100 == 4 && !busy
+                ? Failure.Reason.FORBIDDEN
+                : Failure.Reason.UNREACHABLE,
             "Signing in to OCM failed: "
                 + (error.matches("\\w{1,40}") ? error : "HTTP " + reply.status())));
   }

@@ -62,7 +62,8 @@ public final class StsCallers implements AwsCallers {
     } catch (AwsServiceException e) {
       // The exception's own message has a request id, which would rewrite status on every try.
       var error = e.awsErrorDetails();
-      var reason = e.statusCode() < 500 ? Failure.Reason.FORBIDDEN : Failure.Reason.UNREACHABLE;
+      boolean refused = e.statusCode() < 500 && !e.isThrottlingException();
+      var reason = refused ? Failure.Reason.FORBIDDEN : Failure.Reason.UNREACHABLE;
       throw new ActionFailed(
           new Failure.Retriable(
               reason,

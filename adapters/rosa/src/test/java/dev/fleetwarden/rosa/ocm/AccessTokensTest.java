@@ -12,6 +12,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import dev.fleetwarden.application.controlplane.ActionFailed;
 import dev.fleetwarden.domain.controlplane.rosa.OcmCredentials;
+import dev.fleetwarden.domain.fleet.Failure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -78,6 +79,14 @@ class AccessTokensTest {
     assertThatThrownBy(tokens::current).hasMessage("Signing in to OCM failed: " + cause);
     assertThatThrownBy(tokens::current).isInstanceOf(ActionFailed.class);
     assertThat(grants).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"400, FORBIDDEN", "401, FORBIDDEN", "408, UNREACHABLE", "429, UNREACHABLE"})
+  void aBusyServerHasRefusedNoCredential(int status, Failure.Reason reason) {
+    assertThatThrownBy(answering("offline", status, "{}")::current)
+        .isInstanceOfSatisfying(
+            ActionFailed.class, e -> assertThat(e.failure().reason()).isEqualTo(reason));
   }
 
   private AccessTokens answering(String token, int status, String body) {

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.fleetwarden.application.controlplane.ActionFailed;
 import dev.fleetwarden.application.controlplane.rosa.AwsCallers;
 import dev.fleetwarden.application.controlplane.rosa.AwsCallersContract;
 import dev.fleetwarden.application.controlplane.rosa.AwsLogin;
+import dev.fleetwarden.domain.fleet.Failure;
 import dev.fleetwarden.testkit.Prerequisites;
 import dev.fleetwarden.testkit.Programs;
 import dev.fleetwarden.testkit.Relay;
@@ -30,6 +32,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StsCallersTest extends AwsCallersContract {
   private static final Pattern LISTENING = Pattern.compile("http://127\\.0\\.0\\.1:(\\d+)");
@@ -102,8 +106,10 @@ class StsCallersTest extends AwsCallersContract {
   }
 
   // moto accepts any AssumeRole, so what is sent, and a refusal, need a server of our own.
-  @Test
-  void everySettingOfARoleIsSentAndARefusalNamesTheRole() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"403, AccessDenied, FORBIDDEN", "400, Throttling, UNREACHABLE"})
+  void everySettingOfARoleIsSentAndARefusalNamesTheRole(
+      int status, String code, Failure.Reason reason) throws IOException {
     var form = new AtomicReference<String>();
     var server = HttpServer.create(new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0), 0);
     server.createContext(
@@ -112,11 +118,12 @@ class StsCallersTest extends AwsCallersContract {
           form.set(
               URLDecoder.decode(
                   new String(exchange.getRequestBody().readAllBytes(), UTF_8), UTF_8));
-          exchange.sendResponseHeaders(403, 0);
+          exchange.sendResponseHeaders(status, 0);
           try (var body = exchange.getResponseBody()) {
             body.write(
-                ("<ErrorResponse><Error><Code>AccessDenied</Code><Message>No</Message></Error>"
+                ("<ErrorResponse><Error><Code>%s</Code><Message>No</Message></Error>"
                         + "<RequestId>42</RequestId></ErrorResponse>")
+                    .formatted(code)
                     .getBytes(UTF_8));
           }
         });
@@ -128,7 +135,9 @@ class StsCallersTest extends AwsCallersContract {
       var login = new AwsLogin(KEYS, List.of(role("111111111111", "hop")));
 
       assertThatThrownBy(() -> callers.identify(login, "eu-west-1"))
-          .hasMessage("Cannot assume arn:aws:iam::111111111111:role/hop: No (AccessDenied)");
+          .hasMessage("Cannot assume arn:aws:iam::111111111111:role/hop: No (%s)", code)
+          .isInstanceOfSatisfying(
+              ActionFailed.class, e -> assertThat(e.failure().reason()).isEqualTo(reason));
       assertThat(form.get())
           .contains("ExternalId=external", "Policy={}", "DurationSeconds=900", "policy/ReadOnly");
     } finally {
