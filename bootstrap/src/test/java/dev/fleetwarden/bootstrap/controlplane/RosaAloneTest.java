@@ -101,6 +101,10 @@ class RosaAloneTest {
     assertThat(rosa.get("MemberCluster", NAME).at("/metadata/ownerReferences/0/uid"))
         .isEqualTo(rosa.get(PLANE, NAME).at("/metadata/uid"));
 
+    rosa.create("namesake", "spec: {rosaClusterName: %s}".formatted(NAME));
+    rosa.awaitCondition("namesake", "Ready", "Conflict");
+    rosa.awaitCondition("namesake", ROSAControlPlane.CREDENTIALS_ACCEPTED, "True");
+
     // The cluster has been deleted since the backup.
     backups.lose("rosacontrolplanes");
     rosa.ocm.state().vanish(NAME);
@@ -119,6 +123,11 @@ class RosaAloneTest {
     assertThat(again.out())
         .contains("ROSAControlPlane/prod no longer works: Signing in to OCM failed");
     assertThat(again.exitCode()).isOne();
+
+    // Nobody tries a paused one's credentials, so they may have been mended.
+    rosa.annotate(NAME, ClusterApi.PAUSED, "true");
+    rosa.awaitCondition(NAME, "Paused", "True");
+    assertThat(rosa.condition(NAME, ROSAControlPlane.CREDENTIALS_ACCEPTED)).isEmpty();
   }
 
   @Test

@@ -178,6 +178,8 @@ final class RosaMapping {
   }
 
   private Optional<Request<RosaRequest>> rest(Readiness why) {
+    // They are not tried while it rests, so the last verdict would go stale.
+    conditions.drop(ROSAControlPlane.CREDENTIALS_ACCEPTED);
     write(RosaReport.idle(before, generation, conditions, why));
     return Optional.empty();
   }

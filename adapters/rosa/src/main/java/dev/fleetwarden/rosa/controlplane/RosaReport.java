@@ -157,7 +157,10 @@ record RosaReport(Progress progress, Readiness summary, RosaConditions condition
     var type = ROSAControlPlane.CREDENTIALS_ACCEPTED;
     var fault = progress.decision().fault().orElse(null);
     boolean ocmAnswered =
-        fault == null || progress.cluster().isPresent() || progress.stage() == Stage.VANISHED;
+        fault == null
+            || progress.cluster().isPresent()
+            || progress.stage() == Stage.VANISHED
+            || progress.stage() == Stage.CONFLICT;
     if (fault != null && fault.reason() == Failure.Reason.FORBIDDEN) {
       conditions.fails(type, "Refused", Severity.ERROR, fault.message());
     } else if (ocmAnswered && conditions.isTrue(RosaConditions.CREDENTIAL_RETRIEVED)) {
