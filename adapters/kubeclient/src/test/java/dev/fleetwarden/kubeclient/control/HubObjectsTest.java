@@ -31,12 +31,13 @@ import org.junit.jupiter.api.Test;
 
 /** Watch caches and events, on a custom kind. */
 class HubObjectsTest {
-  private static final TestCluster CLUSTER = TestClusters.hub();
   private static final ApiResource WIDGETS = ApiResource.of(Widget.class);
 
-  private final String namespace = CLUSTER.newNamespace("widgets");
-  private final KubeConnection hub = open(CLUSTER.kubeconfig());
-  private final Relay relay = Relay.to(CLUSTER);
+  // Not static: another class uses this one earlier, and the hub may be stopped in between.
+  private final TestCluster cluster = TestClusters.hub();
+  private final String namespace = cluster.newNamespace("widgets");
+  private final KubeConnection hub = open(cluster.kubeconfig());
+  private final Relay relay = Relay.to(cluster);
   private final WatchCaches caches = new WatchCaches(open(relay.kubeconfig()), List.of(namespace));
   private final List<String> heard = new CopyOnWriteArrayList<>();
 
@@ -49,7 +50,8 @@ class HubObjectsTest {
 
   @BeforeAll
   static void defineTheKind() {
-    CLUSTER.apply(
+    var cluster = TestClusters.hub();
+    cluster.apply(
         """
         apiVersion: apiextensions.k8s.io/v1
         kind: CustomResourceDefinition
@@ -67,7 +69,7 @@ class HubObjectsTest {
         """);
     await()
         .until(
-            () -> CLUSTER.kubectl("get", "--raw", "/apis/kubeclient.test/v1/widgets").succeeded());
+            () -> cluster.kubectl("get", "--raw", "/apis/kubeclient.test/v1/widgets").succeeded());
   }
 
   @AfterEach
@@ -81,7 +83,7 @@ class HubObjectsTest {
   @Test
   void aLateListenerHearsWhatIsThereWithinTheScope() {
     put(namespace, "a", 1);
-    put(CLUSTER.newNamespace("elsewhere"), "b", 2);
+    put(cluster.newNamespace("elsewhere"), "b", 2);
 
     var cache = listening();
     cache.onSynced(() -> heard.add("synced"));
