@@ -6,6 +6,7 @@ import dev.fleetwarden.domain.backup.CredentialState;
 import dev.fleetwarden.domain.backup.FleetObject;
 import dev.fleetwarden.domain.backup.ObjectRef;
 import dev.fleetwarden.domain.backup.RestorePlan;
+import dev.fleetwarden.domain.backup.RestoreStage;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,7 +29,7 @@ final class ControlPlaneCredentials {
 
   /** While the plan is not carried out. What is refused now, its writes may be about to mend. */
   Map<ObjectRef, CredentialState> beforeRestore() {
-    if (!plan.writes().isEmpty()) {
+    if (mayChangeAVerdict()) {
       doubtful.replaceAll((_, _) -> CredentialState.LEFT_TO_THE_OPERATOR);
     }
     return doubtful;
@@ -37,13 +38,20 @@ final class ControlPlaneCredentials {
   /** A refusal may be older than the restore, so only acceptance ends the wait early. */
   Map<ObjectRef, CredentialState> afterRestore(InstantSource clock) {
     try {
-      if (!plan.writes().isEmpty()) {
+      if (mayChangeAVerdict()) {
         new DeadlineWaiter(clock, RestoreWriter.OPERATOR).await(this::areAllAccepted);
       }
     } catch (HubObjects.Failed e) {
       doubtful.replaceAll((_, _) -> CredentialState.unknown(String.valueOf(e.getMessage())));
     }
     return doubtful;
+  }
+
+  /** Our own kinds, a platform's aside, hold no credential of a control plane's. */
+  private boolean mayChangeAVerdict() {
+    return plan.writes().stream()
+        .anyMatch(
+            step -> step.stage() == RestoreStage.CONTROL_PLANES || !step.wanted().kind().isOurs());
   }
 
   private boolean areAllAccepted() {

@@ -328,13 +328,14 @@ class RestoreFleetTest extends BackupFixture {
   void aDryRunHoldsNoRefusalAgainstAControlPlaneThatItsWritesMayMend() {
     var plane = old.put(with(with(addControlPlane(), "spec login", "token"), "status login", "no"));
     var backup = backup();
-    hub = old;
-    assertThat(restore(backup, Consent.NONE).credentials())
-        .containsEntry(plane.ref(), CredentialState.broken("no"));
-
-    old.put(edited(ours("RBACCatalog", "access")));
+    old.all().stream().filter(object -> !object.ref().equals(KEYS.ref())).forEach(hub::put);
     assertThat(restore(backup, Consent.NONE).credentials())
         .containsEntry(plane.ref(), CredentialState.LEFT_TO_THE_OPERATOR);
+
+    hub.put(KEYS);
+    hub.put(edited(ours("RBACCatalog", "access")));
+    assertThat(restore(backup, Consent.NONE).credentials())
+        .containsEntry(plane.ref(), CredentialState.broken("no"));
   }
 
   @Test
