@@ -9,9 +9,10 @@ final class Batching {
   private static final Duration GATHERING_PER_POLICY = Duration.ofMillis(1);
   private static final Duration LOCKING_PER_MEMBER = Duration.ofNanos(50_000);
   private static final Duration WRITE_TO_THE_HUB = Duration.ofMillis(50);
+  private static final Duration LONGEST_FOR_POLICIES = Duration.ofMillis(400);
 
   /** With the round trip, this still leaves a revocation within its second. */
-  private static final Duration LONGEST_WAIT = Duration.ofMillis(700);
+  private static final Duration LONGEST_FOR_ANSWERS = Duration.ofMillis(700);
 
   private Batching() {}
 
@@ -22,12 +23,12 @@ final class Batching {
 
   /** A member that comes or goes has each policy of its fleet folded. */
   static Duration ofMemberChanges(int members, int policies) {
-    return ofReports(members).plus(capped(GATHERING_PER_POLICY.multipliedBy(policies)));
+    return ofReports(members).plus(capped(GATHERING_PER_POLICY, policies, LONGEST_FOR_POLICIES));
   }
 
   /** A change is sent everywhere before the first members' answers are checked. */
   static Duration ofAnswers(int members) {
-    return capped(CHECKING_PER_MEMBER.multipliedBy(members));
+    return capped(CHECKING_PER_MEMBER, members, LONGEST_FOR_ANSWERS);
   }
 
   /**
@@ -35,11 +36,11 @@ final class Batching {
    * for both is over sooner than two.
    */
   static Duration ofLocks(int members) {
-    var wait = LOCKING_PER_MEMBER.multipliedBy(members);
-    return wait.compareTo(WRITE_TO_THE_HUB) < 0 ? wait : WRITE_TO_THE_HUB;
+    return capped(LOCKING_PER_MEMBER, members, WRITE_TO_THE_HUB);
   }
 
-  private static Duration capped(Duration wait) {
-    return wait.compareTo(LONGEST_WAIT) < 0 ? wait : LONGEST_WAIT;
+  private static Duration capped(Duration each, int count, Duration longest) {
+    var wait = each.multipliedBy(count);
+    return wait.compareTo(longest) < 0 ? wait : longest;
   }
 }
