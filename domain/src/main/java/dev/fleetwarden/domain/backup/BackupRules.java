@@ -200,14 +200,15 @@ public record BackupRules(List<PlatformBackup> platforms) {
 
   /** As {@link PlatformBackup#credentialsOf} tells it; empty for what is no control plane. */
   public Optional<CredentialState> platformCredentialsOf(FleetObject object) {
-    return platforms.stream()
-        .filter(platform -> object.is(platform.controlPlane()))
-        .findFirst()
-        .map(platform -> platform.credentialsOf(object));
+    return platformOf(object).map(platform -> platform.credentialsOf(object));
   }
 
   private boolean isControlPlane(FleetObject object) {
-    return platforms.stream().anyMatch(platform -> object.is(platform.controlPlane()));
+    return platformOf(object).isPresent();
+  }
+
+  private Optional<PlatformBackup> platformOf(FleetObject plane) {
+    return platforms.stream().filter(platform -> plane.is(platform.controlPlane())).findFirst();
   }
 
   private static boolean isTiedToItsHub(FleetObject object) {
