@@ -26,7 +26,8 @@ final class WriteRequests {
       // A POST costs the server half of what a server-side apply does, and never overwrites.
       case Write.Create create ->
           strict(
-              ApiRequest.post(resource.collection(key.namespace()), object(create, resource)),
+              ApiRequest.post(
+                  resource.collection(key.namespace()), CreateBodies.of(create, resource)),
               create.content());
       case Write.Update update ->
           strict(
@@ -68,19 +69,6 @@ final class WriteRequests {
   /** A field that the member's version does not know must fail, and not be dropped. */
   private static ApiRequest strict(ApiRequest request, Content content) {
     return content instanceof Manifest ? request.with("fieldValidation", "Strict") : request;
-  }
-
-  private static ObjectNode object(Write.Create create, ApiResource resource) {
-    var object =
-        Json.object()
-            .put("apiVersion", resource.apiVersion())
-            .put("kind", create.key().kind().kind());
-    object
-        .putObject("metadata")
-        .put("name", create.key().name())
-        .putPOJO("labels", create.metadata().labels().entries())
-        .putPOJO("annotations", create.metadata().keptAnnotations());
-    return object.setAll(ObjectCodec.fields(create.content()));
   }
 
   /**
