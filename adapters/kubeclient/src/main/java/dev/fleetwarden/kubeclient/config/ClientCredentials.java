@@ -9,7 +9,6 @@ import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PrivateKey;
 import java.security.PublicKey;
-import java.security.Signature;
 import java.security.spec.InvalidKeySpecException;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Optional;
@@ -69,26 +68,9 @@ public final class ClientCredentials {
             factory.generatePrivate(
                 new PKCS8EncodedKeySpec(new PrivateKeyInfo(algorithm, der).getEncoded()));
       }
-      return signsFor(key, publicKey) ? Optional.of(key) : Optional.empty();
+      return KeyPairs.match(key, publicKey) ? Optional.of(key) : Optional.empty();
     } catch (GeneralSecurityException | IOException _) {
       return Optional.empty();
     }
-  }
-
-  private static boolean signsFor(PrivateKey key, PublicKey publicKey)
-      throws GeneralSecurityException {
-    var signature =
-        Signature.getInstance(
-            switch (key.getAlgorithm()) {
-              case "RSA" -> "SHA256withRSA";
-              case "EC" -> "SHA256withECDSA";
-              default -> key.getAlgorithm();
-            });
-    signature.initSign(key);
-    signature.update(publicKey.getEncoded());
-    var signed = signature.sign();
-    signature.initVerify(publicKey);
-    signature.update(publicKey.getEncoded());
-    return signature.verify(signed);
   }
 }

@@ -139,7 +139,9 @@ class KubeconfigsTest {
   }
 
   static Stream<Arguments> keys() throws Exception {
-    var rsa = KeyPairGenerator.getInstance("RSA").generateKeyPair();
+    var generator = KeyPairGenerator.getInstance("RSA");
+    generator.initialize(2048);
+    var rsa = generator.generateKeyPair();
     var p384 = KeyPairGenerator.getInstance("EC").generateKeyPair();
     var ed25519 = KeyPairGenerator.getInstance("Ed25519").generateKeyPair();
     var ec = Keys.p256();
