@@ -291,6 +291,8 @@
             <systemPropertyVariables>
               <fleetwarden.checkout>${maven.multiModuleProjectDirectory}</fleetwarden.checkout>
               <guice_bytecode_gen_option>DISABLED</guice_bytecode_gen_option>
+              <!-- Without the optimising compiler, AES takes four times as long as ChaCha20. -->
+              <jdk.tls.client.cipherSuites>TLS_CHACHA20_POLY1305_SHA256,TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256</jdk.tls.client.cipherSuites>
             </systemPropertyVariables>
             <!-- No test may reach a cluster, a cloud or a metadata service that it did not start. -->
             <environmentVariables>

@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.lang.ArchRule;
+import dev.fleetwarden.architecture.broken.bootstrap.WiredByHand;
+import dev.fleetwarden.platform.Platform;
+import dev.fleetwarden.platform.Platforms;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -20,7 +24,7 @@ class HexagonTest {
   private static final String BROKEN = ROOT + ".architecture.broken";
   private static final Path CHECKOUT = Path.of(System.getProperty("fleetwarden.checkout"));
   private static final JavaClasses FIXTURES = new ClassFileImporter().importPackages(BROKEN);
-  static final JavaClasses PRODUCT =
+  private static final JavaClasses PRODUCT =
       new ClassFileImporter()
           .withImportOption(
               location ->
@@ -92,5 +96,38 @@ class HexagonTest {
     assertThat(PRODUCT.stream().map(type -> type.getPackage()).distinct())
         .filteredOn(found -> !found.isAnnotatedWith("org.jspecify.annotations.NullMarked"))
         .isEmpty();
+  }
+
+  /** Nested, so that one JVM reads the product's classes for all rules. */
+  @Nested
+  class OfPlatforms {
+    @Test
+    void theProductKeepsThem() {
+      var rules = PlatformRules.of(ROOT, PRODUCT);
+
+      rules.nothingElseNamesAPlatform().check(PRODUCT);
+      rules.everyProviderIsAPlatforms().check(PRODUCT);
+      rules.oneControllerReconcilesControlPlanes().check(PRODUCT);
+    }
+
+    @Test
+    void eachPlatformIsRegisteredUnderItsModulesName() {
+      assertThat(Platforms.load())
+          .extracting(Platform::name)
+          .contains("local", "rosa")
+          .containsExactlyInAnyOrderElementsOf(PlatformRules.of(ROOT, PRODUCT).modules());
+    }
+
+    @Test
+    void aFixtureBreaksEach() {
+      var rules = PlatformRules.of(BROKEN, FIXTURES);
+
+      assertThatThrownBy(() -> rules.nothingElseNamesAPlatform().check(FIXTURES))
+          .hasMessageContainingAll("WiredByHand.platform", "WiredByHand.rule");
+      assertThatThrownBy(() -> rules.everyProviderIsAPlatforms().check(FIXTURES))
+          .hasMessageContaining("<" + WiredByHand.class.getName() + "> does not reside");
+      assertThatThrownBy(() -> rules.oneControllerReconcilesControlPlanes().check(FIXTURES))
+          .hasMessageContaining("WiredByHand.ownLoop");
+    }
   }
 }

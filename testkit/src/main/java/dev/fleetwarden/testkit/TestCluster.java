@@ -1,19 +1,26 @@
 package dev.fleetwarden.testkit;
 
+import static java.util.Objects.requireNonNullElse;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.fleetwarden.application.controlplane.ClusterAuthority;
 import dev.fleetwarden.kubeserver.Binaries;
 import dev.fleetwarden.kubeserver.LocalCluster;
 import dev.fleetwarden.kubeserver.LocalClusterSettings;
 import dev.fleetwarden.kubeserver.PrivateFiles;
 import dev.fleetwarden.pki.controlplane.SelfSignedAuthority;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.authorization.v1.SubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.dsl.FieldValidateable;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,6 +44,8 @@ public final class TestCluster implements AutoCloseable {
   /** The user of {@link #kubeconfig()}. */
   public static final String ADMIN = "admin";
 
+  private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
+  private static final YAMLMapper YAML = new YAMLMapper();
   private static final Set<TestCluster> OPEN = ConcurrentHashMap.newKeySet();
   private static final AtomicInteger NAMES = new AtomicInteger();
 
@@ -92,7 +101,10 @@ public final class TestCluster implements AutoCloseable {
     var config = Config.fromKubeconfig(kubeconfig);
     config.setRequestRetryBackoffLimit(2);
     config.setRequestTimeout(30_000);
-    return new KubernetesClientBuilder().withConfig(config).build();
+    return new KubernetesClientBuilder()
+        .withConfig(config)
+        .withKubernetesSerialization(SERIALIZATION)
+        .build();
   }
 
   /** A name that no other caller in this JVM gets. */
@@ -159,9 +171,28 @@ public final class TestCluster implements AutoCloseable {
     return Command.run(command, input);
   }
 
-  /** Applies YAML documents with kubectl, on the server's side, and fails if it refuses any. */
+  /**
+   * Applies YAML documents as {@code kubectl apply --server-side --force-conflicts} does, without
+   * the cost of its start and of the schemas that it fetches.
+   */
   public void apply(String yaml) {
-    kubectlWithInput(yaml, "apply", "--server-side", "--force-conflicts", "-f", "-").orThrow();
+    try (var documents =
+        YAML.readerFor(GenericKubernetesResource.class)
+            .<GenericKubernetesResource>readValues(yaml)) {
+      for (var document : documents.readAll()) {
+        if (document != null) {
+          client()
+              .resource(document)
+              .inNamespace(requireNonNullElse(document.getMetadata().getNamespace(), "default"))
+              .fieldValidation(FieldValidateable.Validation.STRICT)
+              .fieldManager("kubectl")
+              .forceConflicts()
+              .serverSideApply();
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Waits until each CRD is served. {@code kubectl wait} fails on one with no condition yet. */
