@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetwarden.api.project.ProjectResource;
 import dev.fleetwarden.bootstrap.Backups;
+import dev.fleetwarden.bootstrap.LogCapture;
 import dev.fleetwarden.bootstrap.LoopbackSite;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.bootstrap.access.PublicEndpoint;
@@ -143,6 +144,7 @@ class ProjectsTest {
     watching.environment().clear();
     watching.environment().putAll(workstation.environment());
     var watch = watching.start();
+    var audit = new LogCapture();
     try {
       assertThat(
               oc(
@@ -152,6 +154,10 @@ class ProjectsTest {
                       "--description={\"a\": 1}")
                   .orThrow())
           .contains("Now using project");
+      assertThat(audit.close())
+          .contains(
+              "project requested [by=\"%s\", project=\"Project/%s/%s\"]"
+                  .formatted(ANN, fleet.name(), name));
       // No wait: the answer says that all of this is there.
       var namespace = one.client().namespaces().withName(name).get().getMetadata();
       assertThat(namespace.getLabels()).containsEntry("tenant", name);

@@ -3,13 +3,11 @@ package dev.fleetwarden.bootstrap.request;
 import static dev.fleetwarden.bootstrap.TestFleet.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import ch.qos.logback.classic.Logger;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.AppenderBase;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.fleetwarden.bootstrap.Commands;
 import dev.fleetwarden.bootstrap.Leadership;
+import dev.fleetwarden.bootstrap.LogCapture;
 import dev.fleetwarden.bootstrap.LoopbackSite;
 import dev.fleetwarden.bootstrap.Operator;
 import dev.fleetwarden.bootstrap.TestCli;
@@ -45,7 +43,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.slf4j.LoggerFactory;
 
 /** The commands, on a real hub and member, with an operator in this process. */
 class AccessRequestsTest {
@@ -402,30 +399,5 @@ class AccessRequestsTest {
     chat.start();
     var url = "http://127.0.0.1:" + chat.getAddress().getPort() + HOOK;
     hub("create", "secret", "generic", "chat", "--from-literal=url=" + url);
-  }
-
-  /** Each of our log lines, with their fields. */
-  private static final class LogCapture extends AppenderBase<ILoggingEvent> {
-    // Not the root, whose appenders each operator of this process replaces as it starts.
-    private final List<Logger> loggers =
-        Stream.of("audit", "dev.fleetwarden")
-            .map(name -> (Logger) LoggerFactory.getLogger(name))
-            .toList();
-    private final List<String> lines = new CopyOnWriteArrayList<>();
-
-    LogCapture() {
-      start();
-      loggers.forEach(logger -> logger.addAppender(this));
-    }
-
-    @Override
-    protected void append(ILoggingEvent event) {
-      lines.add(event.getFormattedMessage() + " " + event.getKeyValuePairs());
-    }
-
-    List<String> close() {
-      loggers.forEach(logger -> logger.detachAppender(this));
-      return lines;
-    }
   }
 }

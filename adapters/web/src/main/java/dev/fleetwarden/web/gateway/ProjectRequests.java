@@ -12,6 +12,7 @@ import dev.fleetwarden.web.http.BufferedResponse;
 import dev.fleetwarden.web.http.JsonBody;
 import dev.fleetwarden.web.http.Refusal;
 import dev.fleetwarden.web.http.WebResponse;
+import dev.fleetwarden.web.project.ProjectAudit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -82,6 +83,9 @@ record ProjectRequests(SelfService selfService, MemberRelay relay) {
               requireNonNullElse(asked.description(), ""),
               memberCall.person().name());
       var id = selfService.requesting().run(offer, details, dryRun);
+      if (!dryRun) {
+        ProjectAudit.requested(memberCall.person(), id);
+      }
       return BufferedResponse.json(
           201,
           dryRun

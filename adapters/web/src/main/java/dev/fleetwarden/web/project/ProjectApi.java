@@ -23,8 +23,6 @@ import dev.fleetwarden.web.http.WebRequest;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * A person's projects, and the making of one, for the console. Names come from the sign-in alone.
@@ -32,7 +30,6 @@ import org.slf4j.LoggerFactory;
 public record ProjectApi(PublicUrl hub, Authenticator authenticator, SelfService selfService)
     implements Section {
   private static final String PATH = "/console/api/projects";
-  private static final Logger AUDIT = LoggerFactory.getLogger("audit");
   private static final int BODY_LIMIT = 16 << 10;
 
   private record Asked(
@@ -117,20 +114,12 @@ public record ProjectApi(PublicUrl hub, Authenticator authenticator, SelfService
               requireNonNullElse(asked.description(), ""),
               person.name());
       var id = selfService.requesting().run(offer, details, false);
-      AUDIT
-          .atInfo()
-          .addKeyValue("by", person.name())
-          .addKeyValue("project", id)
-          .log("project requested");
+      ProjectAudit.requested(person, id);
       return Json.object().put("fleet", id.fleet().value()).put("name", id.name());
     } catch (InvalidSpecException e) {
       throw new Refusal(400, e.getMessage());
     } catch (RequestRefused e) {
-      AUDIT
-          .atWarn()
-          .addKeyValue("by", person.name())
-          .addKeyValue("error", e.getMessage())
-          .log("project refused");
+      ProjectAudit.refused(person, e);
       throw Refusal.of(e);
     }
   }
