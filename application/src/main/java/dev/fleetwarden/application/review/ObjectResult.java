@@ -51,7 +51,8 @@ public record ObjectResult(
   }
 
   public String headline() {
-    return object + ": " + readiness.reason() + ": " + readiness.message();
+    boolean saysItsReason = readiness.message().startsWith(readiness.reason() + " ");
+    return object + ": " + (saysItsReason ? "" : readiness.reason() + ": ") + readiness.message();
   }
 
   public List<String> details() {
