@@ -44,21 +44,22 @@ import java.util.stream.Stream;
 public final class FileKinds {
   public static final List<PolicyType<?>> POLICIES =
       List.of(
-          // One to a line, and locks first, so that apply grants nothing that they take away.
           AccessLocks.TYPE,
           new PolicyType<>(RBACCatalog.class, RbacCatalog.KIND, Catalogs::toIntent),
           new PolicyType<>(
               AdmissionPolicySetResource.class, AdmissionKind.ANY, PolicySets::toIntent));
 
-  /** In the order in which they are applied: members before the policies that select them. */
+  private static final List<Platform> PLATFORMS =
+      Platforms.load().stream().sorted(Comparator.comparing(Platform::name)).toList();
+
+  /** Each after those that it rests on. */
   public static final List<FileKind<?, ?>> ALL =
       Stream.<Stream<? extends FileKind<?, ?>>>of(
               Stream.of(new FileKind<>(MemberCluster.class, Members::toMember)),
               Stream.of(new FileKind<>(UserGroupResource.class, UserGroups::toGroup)),
               Stream.of(new FileKind<>(AccessPolicyResource.class, AccessPolicies::toPolicy)),
               Stream.of(new FileKind<>(AccessRequestResource.class, AccessRequests::toHistory)),
-              Platforms.load().stream()
-                  .sorted(Comparator.comparing(Platform::name))
+              PLATFORMS.stream()
                   .flatMap(
                       platform ->
                           Stream.concat(Stream.of(platform.kind()), platform.poolKind().stream())),
@@ -86,6 +87,10 @@ public final class FileKinds {
 
   public static boolean isPolicy(HasMetadata resource) {
     return POLICIES.stream().anyMatch(policy -> policy.type().isInstance(resource));
+  }
+
+  public static boolean isControlPlane(HasMetadata resource) {
+    return PLATFORMS.stream().anyMatch(platform -> platform.kind().type().isInstance(resource));
   }
 
   public static Set<PolicyKind> policyKinds() {

@@ -7,6 +7,7 @@ import dev.fleetwarden.domain.backup.FleetObject;
 import dev.fleetwarden.domain.backup.ObjectRef;
 import dev.fleetwarden.domain.backup.RestorePlan;
 import dev.fleetwarden.domain.backup.RestoreStage;
+import dev.fleetwarden.domain.review.Staging;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
@@ -39,7 +40,7 @@ final class ControlPlaneCredentials {
   Map<ObjectRef, CredentialState> afterRestore(InstantSource clock) {
     try {
       if (mayChangeAVerdict()) {
-        new DeadlineWaiter(clock, RestoreWriter.OPERATOR).await(this::areAllAccepted);
+        new DeadlineWaiter(clock, Staging.OPERATOR).await(this::areAllAccepted);
       }
     } catch (HubObjects.Failed e) {
       doubtful.replaceAll((_, _) -> CredentialState.unknown(String.valueOf(e.getMessage())));

@@ -7,6 +7,7 @@ import dev.fleetwarden.domain.backup.RestoreOrder;
 import dev.fleetwarden.domain.backup.RestorePlan;
 import dev.fleetwarden.domain.backup.RestoreStage;
 import dev.fleetwarden.domain.backup.RestoreStep;
+import dev.fleetwarden.domain.review.Staging;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -26,9 +27,6 @@ import java.util.stream.Stream;
 final class RestoreWriter {
   private static final int AT_ONCE = 16;
   private static final int ATTEMPTS = 5;
-
-  /** No operator may be running, so it is not waited for any longer. */
-  static final Duration OPERATOR = Duration.ofSeconds(10);
 
   private final HubObjects hub;
   private final RestorePlan plan;
@@ -67,7 +65,7 @@ final class RestoreWriter {
         failures = each(round.steps(), this::write);
       }
       if (failures.isEmpty() && round.awaited()) {
-        var deadline = clock.instant().plus(OPERATOR);
+        var deadline = clock.instant().plus(Staging.OPERATOR);
         failures = each(round.steps(), step -> awaitOperator(step, deadline));
       }
     }
@@ -84,7 +82,12 @@ final class RestoreWriter {
 
   private void awaitOperator(RestoreStep step, Instant deadline) {
     new DeadlineWaiter(clock, Duration.between(clock.instant(), deadline))
-        .await(() -> hub.find(step.wanted().ref()).filter(FleetObject::awaitsOperator).isEmpty());
+        .await(
+            () ->
+                hub.find(step.wanted().ref())
+                    .map(FleetObject::fields)
+                    .filter(Staging::awaitsOperator)
+                    .isEmpty());
   }
 
   private void write(RestoreStep step) {

@@ -1,9 +1,15 @@
 package dev.fleetwarden.application.review;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.fleetwarden.domain.delivery.object.PolicyId;
+import dev.fleetwarden.domain.review.ApplyOrder;
+import dev.fleetwarden.domain.review.HubEdit;
 import dev.fleetwarden.domain.review.HubObject;
-import java.util.ArrayList;
+import dev.fleetwarden.domain.review.Staging;
+import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Stores files' objects on the hub, or says what that would make of them. */
@@ -14,39 +20,55 @@ public final class ApplyToHub {
     this.hub = hub;
   }
 
-  /** A file's object, what the hub had of that name, and what it has or would have afterwards. */
-  public record Edit(HubObject file, Optional<HubObject> before, HubObject after) {}
-
   /** Without {@code askHub}, the hub is only read. */
-  public Edit preview(HubObject file, boolean askHub) {
+  public HubEdit preview(HubObject file, boolean askHub) {
     var stored = hub.find(file);
-    return new Edit(file, stored, askHub ? dryRun(file) : stored.map(file::appliedTo).orElse(file));
+    return new HubEdit(
+        file,
+        stored,
+        askHub ? dryRun(file, stored.isPresent()) : stored.map(file::appliedTo).orElse(file));
   }
 
   /**
-   * If the hub refuses one file, it gets none. {@code progress} hears of each in kubectl's words.
+   * If the hub refuses one file, it gets none. After a failure, running again finishes the change.
+   * {@code progress} hears of each object in kubectl's words.
    */
-  public List<Edit> run(List<HubObject> files, Consumer<String> progress) {
-    files.forEach(this::dryRun);
-    var edits = new ArrayList<Edit>();
-    for (var file : files) {
-      var before = hub.find(file);
-      if (before.isPresent() && file.replacesSpec()) {
-        file.specInPlaceOf(hub.apply(file, true))
-            .ifPresent(spec -> hub.replaceSpec(file, spec, false));
+  public List<HubEdit> run(List<HubObject> files, InstantSource clock, Consumer<String> progress) {
+    var planned = files.stream().map(file -> preview(file, true)).toList();
+    var made = new HashMap<PolicyId, HubEdit>();
+    for (var round : ApplyOrder.of(planned)) {
+      for (var step : round.steps()) {
+        var file = step.edit().file();
+        var edit = new HubEdit(file, step.edit().before(), write(step));
+        if (step.isLast()) {
+          made.put(file.id(), edit);
+          progress.accept(file.id() + " " + edit.outcome());
+        } else {
+          progress.accept(file.id() + " staged, until the other objects have changed");
+        }
       }
-      var after = hub.apply(file, false);
-      var outcome = before.map(old -> old.statesTheSameAs(after) ? "unchanged" : "configured");
-      progress.accept(file.id() + " " + outcome.orElse("created"));
-      edits.add(new Edit(file, before, after));
+      var waiter = new DeadlineWaiter(clock, Staging.OPERATOR);
+      for (var awaited : round.awaited()) {
+        waiter.await(() -> hub.find(awaited.object()).map(awaited.isDone()::test).orElse(true));
+      }
     }
-    return edits;
+    return files.stream().map(file -> requireNonNull(made.get(file.id()))).toList();
   }
 
-  private HubObject dryRun(HubObject file) {
+  private HubObject write(ApplyOrder.Step step) {
+    var file = step.written();
+    // A replacement would make a stand-in's suspension another writer's, which stays.
+    if (step.isLast() && file.replacesSpec() && step.edit().before().isPresent()) {
+      file.specInPlaceOf(hub.apply(file, true))
+          .ifPresent(spec -> hub.replaceSpec(file, spec, false));
+    }
+    return hub.apply(file, false);
+  }
+
+  private HubObject dryRun(HubObject file, boolean isStored) {
     var merged = hub.apply(file, true);
     var spec = file.specInPlaceOf(merged);
-    if (spec.isPresent() && hub.find(file).isPresent()) {
+    if (spec.isPresent() && isStored) {
       // The merge can hide what the hub would refuse, such as an emptied selector.
       hub.replaceSpec(file, spec.get(), true);
     }

@@ -5,6 +5,7 @@ import dev.fleetwarden.domain.delivery.object.PolicyId;
 import dev.fleetwarden.domain.delivery.placement.Intent;
 import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.review.ApplyProgress;
+import dev.fleetwarden.domain.review.HubEdit;
 import dev.fleetwarden.domain.review.HubObject;
 import dev.fleetwarden.domain.status.Readiness;
 import dev.fleetwarden.domain.text.Words;
@@ -43,7 +44,7 @@ public final class AwaitApplied {
   private record Observed(ObjectResult result, ApplyProgress progress) {}
 
   /** {@code policies} are those among the edits whose members' statuses are waited for too. */
-  public Result run(List<ApplyToHub.Edit> edits, List<Intent> policies, Duration timeout) {
+  public Result run(List<HubEdit> edits, List<Intent> policies, Duration timeout) {
     var byId = policies.stream().collect(Collectors.toMap(Intent::id, intent -> intent));
     Supplier<List<Observed>> look =
         () -> edits.stream().map(edit -> look(edit.after(), byId.get(edit.after().id()))).toList();
@@ -64,7 +65,7 @@ public final class AwaitApplied {
     return ApplyProgress.endsTheWait(all.stream().map(Observed::progress).toList());
   }
 
-  private static List<ObjectResult> results(List<ApplyToHub.Edit> edits, List<Observed> all) {
+  private static List<ObjectResult> results(List<HubEdit> edits, List<Observed> all) {
     var heldBack =
         edits.stream()
             .filter(edit -> edit.after().holdsBack(edit.file()))

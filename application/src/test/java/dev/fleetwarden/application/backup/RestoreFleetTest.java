@@ -51,6 +51,7 @@ import dev.fleetwarden.domain.rbac.Subject;
 import dev.fleetwarden.domain.rbac.Window;
 import dev.fleetwarden.domain.review.Forecast;
 import dev.fleetwarden.domain.review.MemberForecast;
+import dev.fleetwarden.domain.review.Staging;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -449,7 +450,7 @@ class RestoreFleetTest extends BackupFixture {
     old.beforeWrite =
         object -> {
           if (object.is(GroupKind.MEMBER)) {
-            assertThat(hub.get(catalog).awaitsOperator()).isEqualTo(!runs);
+            assertThat(Staging.awaitsOperator(hub.get(catalog).fields())).isEqualTo(!runs);
             assertThat(elapsed.get()).isBetween(seconds, seconds + 4);
           }
         };

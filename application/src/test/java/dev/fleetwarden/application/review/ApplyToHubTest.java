@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fleetwarden.application.delivery.registry.FakeFleet;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.domain.delivery.object.Tree;
+import dev.fleetwarden.domain.review.HubEdit;
 import dev.fleetwarden.domain.review.HubObject;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +74,7 @@ class ApplyToHubTest {
     assertThatThrownBy(() -> applier.preview(CATALOG, false)).isInstanceOf(UserError.class);
   }
 
-  private List<ApplyToHub.Edit> apply(HubObject... files) {
-    return applier.run(List.of(files), said::add);
+  private List<HubEdit> apply(HubObject... files) {
+    return applier.run(List.of(files), InstantSource.system(), said::add);
   }
 }

@@ -9,6 +9,7 @@ import dev.fleetwarden.application.delivery.registry.FakeFleet;
 import dev.fleetwarden.domain.delivery.object.Tree;
 import dev.fleetwarden.domain.delivery.outcome.Outcome;
 import dev.fleetwarden.domain.label.Labels;
+import dev.fleetwarden.domain.review.HubEdit;
 import dev.fleetwarden.domain.review.HubObject;
 import dev.fleetwarden.domain.status.Readiness;
 import java.time.Duration;
@@ -119,7 +120,7 @@ class AwaitAppliedTest {
         };
     return new AwaitApplied(hub, clock, said::add)
         .run(
-            List.of(new ApplyToHub.Edit(file, Optional.empty(), stored)),
+            List.of(new HubEdit(file, Optional.empty(), stored)),
             List.of(ReviewFixture.catalog("team")),
             Duration.ofSeconds(8));
   }

@@ -7,6 +7,7 @@ import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.domain.delivery.object.Tree;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.review.HubObject;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -71,12 +72,26 @@ public abstract class DocumentStoreContract {
 
     var guessed = applier.preview(file, false).after();
     var asked = applier.preview(file, true).after();
-    var stored = applier.run(List.of(file), _ -> {}).getFirst().after();
+    var stored = applier.run(List.of(file), InstantSource.system(), _ -> {}).getFirst().after();
 
     assertThat(stored.spec()).isEqualTo(file.spec().with("dns", new Tree.Flag(true)));
     assertThat(stored.fields().at("metadata", "labels"))
         .contains(HubFiles.tree(Map.of("theirs", "1", "new", "1")));
     assertThat(List.of(guessed, asked)).allMatch(stored::statesTheSameAs);
+  }
+
+  @Test
+  void aSuspensionThatAnApplyAddedGoesWithTheNextAndAnothersStays() {
+    var file = HubFiles.catalog(fleet(), Map.of("env", "dev"));
+    var suspended = file.withSpec(file.spec().with("suspend", new Tree.Flag(true)));
+    var hub = storeFor(file);
+
+    assertThat(hub.apply(suspended, false).spec()).isEqualTo(suspended.spec());
+    assertThat(hub.apply(file, false).spec()).isEqualTo(file.spec());
+
+    patch(file, HubFiles.mapping(Map.of("spec", Map.of("suspend", true))));
+    hub.apply(suspended, false);
+    assertThat(hub.apply(file, false).spec()).isEqualTo(suspended.spec());
   }
 
   @Test

@@ -13,6 +13,9 @@ import java.util.function.UnaryOperator;
 
 /** A hub in memory that merges each field by its manager, as a server-side apply does. */
 final class FakeDocumentStore implements DocumentStore {
+  private static final Map<String, String> REQUIRED =
+      Map.of("MemberCluster", "kubeconfigSecretRef", "RBACCatalog", "clusterSelector");
+
   private final Map<PolicyId, Stored> objects = new HashMap<>();
 
   /** Each write that was stored, such as {@code apply team}. */
@@ -20,6 +23,9 @@ final class FakeDocumentStore implements DocumentStore {
 
   /** Runs before each write that is no dry run, and may interfere or throw. */
   Runnable beforeWrite = () -> {};
+
+  /** Runs before each read. */
+  Runnable beforeRead = () -> {};
 
   boolean down;
 
@@ -42,7 +48,13 @@ final class FakeDocumentStore implements DocumentStore {
 
   @Override
   public Optional<HubObject> find(HubObject file) {
+    beforeRead.run();
     answer();
+    return peek(file);
+  }
+
+  /** As a test reads it, which is no call. */
+  Optional<HubObject> peek(HubObject file) {
     return Optional.ofNullable(objects.get(file.id())).map(stored -> shown(file, stored));
   }
 
@@ -71,9 +83,8 @@ final class FakeDocumentStore implements DocumentStore {
     }
     answer();
     var next = change.apply(stored(file));
-    var required =
-        file.category() == HubObject.Category.MEMBER ? "kubeconfigSecretRef" : "clusterSelector";
-    if (next.whole().at("spec", required).isEmpty()) {
+    var required = REQUIRED.get(file.id().kind());
+    if (required != null && next.whole().at("spec", required).isEmpty()) {
       throw UserError.badInput("the hub refuses it: spec." + required + ": Required value");
     }
     if (!dryRun) {

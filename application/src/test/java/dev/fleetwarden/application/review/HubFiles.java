@@ -29,7 +29,7 @@ public final class HubFiles {
         Map.of("kubeconfigSecretRef", Map.of("name", "one")));
   }
 
-  private static HubObject file(
+  static HubObject file(
       PolicyId id, HubObject.Category category, Map<String, String> labels, Map<String, ?> spec) {
     var metadata = Map.of("name", id.name(), "namespace", id.fleet(), "labels", labels);
     return new HubObject(

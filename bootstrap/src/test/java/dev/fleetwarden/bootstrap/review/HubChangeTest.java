@@ -93,6 +93,33 @@ class HubChangeTest {
   }
 
   @Test
+  void labelsAndASelectorThatChangeTogetherNeverMeetTheOthersOldState() {
+    var member =
+        """
+        ---
+        apiVersion: fleetwarden.dev/v1
+        kind: MemberCluster
+        metadata: {name: %1$s, labels: {%2$s}}
+        spec: {kubeconfigSecretRef: {name: %1$s-kubeconfig}}
+        """;
+    with(READERS, "apply").orThrow();
+    var onOne = one.audit().mark();
+    var onTwo = two.audit().mark();
+
+    var applied =
+        with(
+            READERS.replace("env: prod", "env: live")
+                + member.formatted("one", "env: live")
+                + member.formatted("two", "env: prod"),
+            "apply");
+
+    assertThat(applied.orThrow()).contains("Synced on 1 of 1 member");
+    assertThat(Direct.made(one, onOne, fleet.name())).as("what one lost for a moment").isEmpty();
+    assertThat(Direct.made(two, onTwo, fleet.name())).as("what two had for a moment").isEmpty();
+    assertThat(fleet.get("RBACCatalog", "team").at("/spec/suspend").asBoolean()).isFalse();
+  }
+
+  @Test
   void withNoOperatorApplyTimesOutAndTheRestWorks() {
     with(READERS, "apply").orThrow();
     fleet.stopOperator();

@@ -58,13 +58,9 @@ public record FleetObject(Tree.Mapping fields) {
 
   /** 0 for an object of a backup. */
   public long generation() {
-    return numberAt(METADATA, "generation").orElse(0L);
-  }
-
-  /** Whether its status says that an operator has yet to finish with its spec. */
-  public boolean awaitsOperator() {
-    return numberAt("status", "observedGeneration").filter(seen -> seen < generation()).isPresent()
-        || condition("Reconciling").flatMap(it -> it.textAt("status")).equals(Optional.of("True"));
+    return fields.at(METADATA, "generation").orElse(null) instanceof Tree.Decimal(var number)
+        ? number.longValue()
+        : 0;
   }
 
   public Optional<Tree> condition(String type) {
@@ -172,12 +168,6 @@ public record FleetObject(Tree.Mapping fields) {
 
   FleetObject withSpecField(String name, Tree value) {
     return new FleetObject(fields.with("spec", fields.mappingAt("spec").with(name, value)));
-  }
-
-  private Optional<Long> numberAt(String... path) {
-    return fields.at(path).orElse(null) instanceof Tree.Decimal(var number)
-        ? Optional.of(number.longValue())
-        : Optional.empty();
   }
 
   Tree.Mapping labels() {

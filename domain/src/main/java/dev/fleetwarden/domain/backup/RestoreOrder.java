@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.fleetwarden.domain.delivery.object.Tree;
 import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.review.Staging;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -18,8 +18,6 @@ import java.util.stream.Stream;
  */
 public final class RestoreOrder {
   static final String SUSPEND = Member.Feature.SUSPENDED.field();
-  private static final String GATEWAY = Member.Feature.GATEWAY.field();
-  private static final String USERS = "users";
 
   /** The generation at which a restore suspended a policy. After any later edit it says nothing. */
   private static final String SUSPENDED_AT = "fleetwarden.dev/suspended-for-restore";
@@ -83,29 +81,18 @@ public final class RestoreOrder {
         .map(
             stored ->
                 step.stating(
-                    stored
-                        .withSpecField(SUSPEND, new Tree.Flag(true))
+                    new FleetObject(Staging.suspended(stored.fields()))
                         .withAnnotation(SUSPENDED_AT, Long.toString(stored.generation() + 1))));
   }
 
   /** What the step is to write, less whoever it would let in through the gateway. */
   private static FleetObject closed(RestoreStep step) {
-    var wanted = step.wanted();
-    if (step.stage() == RestoreStage.GROUPS) {
-      var present =
-          step.stored().filter(stored -> !stored.has(SUSPEND)).stream()
-              .flatMap(stored -> stored.fields().itemsAt("spec", USERS).stream())
-              .collect(Collectors.toSet());
-      var users = wanted.fields().itemsAt("spec", USERS);
-      return present.containsAll(users)
-          ? wanted
-          : wanted.withSpecField(
-              USERS, new Tree.Sequence(users.stream().filter(present::contains).toList()));
-    }
-    boolean opens =
-        step.stage() == RestoreStage.MEMBERS
-            && wanted.has(GATEWAY)
-            && step.stored().filter(stored -> stored.has(GATEWAY)).isEmpty();
-    return opens ? wanted.withSpecField(GATEWAY, new Tree.Flag(false)) : wanted;
+    var stored = step.stored().map(FleetObject::fields).orElse(Tree.Mapping.EMPTY);
+    var wanted = step.wanted().fields();
+    return switch (step.stage()) {
+      case GROUPS -> new FleetObject(Staging.withNoNewUser(stored, wanted));
+      case MEMBERS -> new FleetObject(Staging.withNoNewGateway(stored, wanted));
+      default -> step.wanted();
+    };
   }
 }

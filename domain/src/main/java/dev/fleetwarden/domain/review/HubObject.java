@@ -26,6 +26,8 @@ public record HubObject(PolicyId id, Category category, Tree.Mapping fields) {
     POLICY,
     /** Of its spec, only {@code gateway} gives access. So that is never on for want of a word. */
     MEMBER,
+    /** It merges as any other, and hands its labels on to the member of its name. */
+    CONTROL_PLANE,
     OTHER
   }
 
@@ -35,6 +37,20 @@ public record HubObject(PolicyId id, Category category, Tree.Mapping fields) {
 
   public HubObject withSpec(Tree.Mapping spec) {
     return new HubObject(id, category, fields.with("spec", spec));
+  }
+
+  HubObject stating(Tree.Mapping other) {
+    return new HubObject(id, category, other);
+  }
+
+  Tree.Mapping labels() {
+    return fields.mappingAt("metadata", "labels");
+  }
+
+  /** Only the name of a control plane's MemberCluster. */
+  HubObject member() {
+    return new HubObject(
+        new PolicyId("MemberCluster", id.fleet(), id.name()), Category.MEMBER, Tree.Mapping.EMPTY);
   }
 
   public long generation() {

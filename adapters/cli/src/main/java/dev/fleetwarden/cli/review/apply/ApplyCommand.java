@@ -89,7 +89,7 @@ public final class ApplyCommand implements Callable<Integer> {
     var documents = options.selected(options.load(terminal));
     try (var hub = options.fleet().hub(terminal)) {
       var store = new HubDocuments(hub, documents);
-      var edits = new ApplyToHub(store).run(store.files(), terminal::note);
+      var edits = new ApplyToHub(store).run(store.files(), clock, terminal::note);
       if (!waits) {
         return new AwaitApplied.Result(List.of(), true);
       }

@@ -3,6 +3,7 @@ package dev.fleetwarden.cli.review.input;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetwarden.api.Trees;
 import dev.fleetwarden.api.delivery.Intents;
 import dev.fleetwarden.api.delivery.PolicyResource;
@@ -18,9 +19,11 @@ import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.kubeclient.transport.ApiFailures;
 import dev.fleetwarden.kubeclient.transport.TypedClient;
+import dev.fleetwarden.platform.FileKinds;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -55,7 +58,8 @@ public final class HubDocuments implements DocumentStore {
   @Override
   public Optional<HubObject> find(HubObject file) {
     try {
-      return Optional.ofNullable(target(file).get()).map(stored -> answer(file, stored));
+      var stored = resources(file).withName(file.id().name()).get();
+      return Optional.ofNullable(stored).map(found -> answer(file, found));
     } catch (KubernetesClientException e) {
       throw hub.failure("read " + file.id(), e);
     }
@@ -88,23 +92,45 @@ public final class HubDocuments implements DocumentStore {
   }
 
   private Resource<GenericKubernetesResource> target(HubObject file) {
-    var loaded = loaded(file);
+    // The document has its nulls, which the domain's object has lost.
+    var json = json(loaded(file));
+    var written = Trees.mapping(json).mappingAt("spec").fields();
+    file.spec()
+        .fields()
+        .forEach(
+            (name, value) -> {
+              if (!value.equals(written.get(name))) {
+                json.withObjectProperty("spec").set(name, Trees.json(value));
+              }
+            });
+    return resources(file).resource(Json.convert(json, GenericKubernetesResource.class));
+  }
+
+  private NonNamespaceOperation<GenericKubernetesResource, ?, Resource<GenericKubernetesResource>>
+      resources(HubObject object) {
     return hub.connection()
         .client()
-        .resources(ApiResource.of(loaded.resource().getClass()), GenericKubernetesResource.class)
-        .resource(Json.convert(json(loaded), GenericKubernetesResource.class));
+        .resources(ApiResource.of(typeOf(object)), GenericKubernetesResource.class)
+        .inNamespace(object.id().fleet().value());
+  }
+
+  /** A control plane's member is in no file. */
+  private Class<? extends HasMetadata> typeOf(HubObject object) {
+    return object.category() == HubObject.Category.MEMBER
+        ? MemberCluster.class
+        : loaded(object).resource().getClass();
   }
 
   private HubObject answer(HubObject file, GenericKubernetesResource answer) {
     var tree = Json.tree(answer);
-    return toDomain(HubFleets.read(tree, loaded(file).resource().getClass()), tree);
+    return toDomain(HubFleets.read(tree, typeOf(file)), tree);
   }
 
   private Loaded<?, ?> loaded(HubObject object) {
     return requireNonNull(documents.get(object.id()));
   }
 
-  private static JsonNode json(Loaded<?, ?> loaded) {
+  private static ObjectNode json(Loaded<?, ?> loaded) {
     var json = loaded.document().json();
     json.withObjectProperty("metadata")
         .put("namespace", loaded.resource().getMetadata().getNamespace());
@@ -116,7 +142,10 @@ public final class HubDocuments implements DocumentStore {
         switch (resource) {
           case PolicyResource<?, ?> _ -> HubObject.Category.POLICY;
           case MemberCluster _ -> HubObject.Category.MEMBER;
-          default -> HubObject.Category.OTHER;
+          default ->
+              FileKinds.isControlPlane(resource)
+                  ? HubObject.Category.CONTROL_PLANE
+                  : HubObject.Category.OTHER;
         };
     return new HubObject(Intents.idOf(resource), category, Trees.mapping(tree));
   }

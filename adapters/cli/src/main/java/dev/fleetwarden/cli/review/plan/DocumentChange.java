@@ -6,10 +6,10 @@ import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.Trees;
 import dev.fleetwarden.api.delivery.Intents;
 import dev.fleetwarden.api.fleet.MemberCluster;
-import dev.fleetwarden.application.review.ApplyToHub;
 import dev.fleetwarden.cli.review.input.HubDocuments;
 import dev.fleetwarden.domain.delivery.object.Metadata;
 import dev.fleetwarden.domain.delivery.object.PolicyId;
+import dev.fleetwarden.domain.review.HubEdit;
 import dev.fleetwarden.kubeclient.resource.Json;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.HashMap;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * @param stored empty if the hub has none of that name
  */
 record DocumentChange(Optional<HasMetadata> stored, HasMetadata written, HasMetadata result) {
-  static DocumentChange of(ApplyToHub.Edit edit, HubDocuments documents) {
+  static DocumentChange of(HubEdit edit, HubDocuments documents) {
     return new DocumentChange(
         edit.before().map(documents::toResource),
         documents.toResource(edit.file()),
