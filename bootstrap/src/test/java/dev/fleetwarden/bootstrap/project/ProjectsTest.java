@@ -262,11 +262,14 @@ class ProjectsTest {
     fleet.awaitReason("Project", wanted, "Synced");
     assertThat(admins(one, wanted)).containsExactly(winner);
 
-    // A requested project follows its policy's members.
+    // A requested project follows its policy's members, and waits while those are suspended.
     fleet.patch(
         "ProjectPolicy",
         "tenants",
-        "spec: {clusterSelector: {matchExpressions: [{key: closed, operator: DoesNotExist}]}}");
+        "spec: {suspend: true, clusterSelector: {matchExpressions: [{key: closed, operator: DoesNotExist}]}}");
+    fleet.awaitReason("Project", wanted, "Suspended");
+    fleet.patch("ProjectPolicy", "tenants", "spec: {suspend: null}");
+    fleet.awaitReason("Project", wanted, "Synced");
     eventually(
         () ->
             assertThat(

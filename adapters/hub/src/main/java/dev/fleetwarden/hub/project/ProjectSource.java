@@ -10,6 +10,7 @@ import dev.fleetwarden.api.project.Projects;
 import dev.fleetwarden.api.project.ValueSecrets;
 import dev.fleetwarden.application.project.GenerateValues;
 import dev.fleetwarden.domain.delivery.object.PolicyId;
+import dev.fleetwarden.domain.delivery.placement.DesiredState;
 import dev.fleetwarden.domain.delivery.placement.Intent;
 import dev.fleetwarden.domain.delivery.policy.PolicyKind;
 import dev.fleetwarden.domain.validation.Names;
@@ -29,7 +30,8 @@ public final class ProjectSource extends PolicySource<ProjectResource> {
   private final Map<PolicyId, Inputs> inputs = new ConcurrentHashMap<>();
 
   /** {@code versions} tell the template and the Secret from their earlier selves. */
-  private record Inputs(Optional<ProjectTemplateResource> template, List<String> versions) {}
+  private record Inputs(
+      Optional<ProjectTemplateResource> template, List<String> versions, boolean behind) {}
 
   public ProjectSource(WatchCaches caches, GenerateValues values) {
     super(Projects.TYPE);
@@ -55,18 +57,24 @@ public final class ProjectSource extends PolicySource<ProjectResource> {
                 template
                     .map(it -> it.getMetadata().getUid() + "@" + Api.generationOf(it))
                     .orElse(""),
-                secret.map(it -> it.getMetadata().getResourceVersion()).orElse("")));
+                secret.map(it -> it.getMetadata().getResourceVersion()).orElse("")),
+            RequestedProjectController.isBehind(caches, pass));
     var before = inputs.put(Intents.idOf(pass.object()), now);
-    return before == null || !before.versions().equals(now.versions());
+    return before == null
+        || !before.versions().equals(now.versions())
+        || before.behind() != now.behind();
   }
 
   @Override
   public Intent intent(ProjectResource resource) {
     var id = Intents.idOf(resource);
+    var read = requireNonNull(inputs.get(id));
+    if (read.behind()) {
+      // Its own selector may name labels that the members have just lost.
+      return Intents.withoutPolicy(resource, kindOf(resource), new DesiredState.Suspended());
+    }
     return Projects.toIntent(
-        resource,
-        requireNonNull(inputs.get(id)).template(),
-        (template, details) -> values.of(id, template, details));
+        resource, read.template(), (template, details) -> values.of(id, template, details));
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.fleetwarden.api.project.ProjectSpec;
 import dev.fleetwarden.application.runtime.Next;
 import dev.fleetwarden.domain.fleet.Member;
 import dev.fleetwarden.domain.label.LabelSelector;
+import dev.fleetwarden.domain.project.ProjectOffer;
 import dev.fleetwarden.domain.validation.Violations;
 import dev.fleetwarden.kubeclient.control.Controller;
 import dev.fleetwarden.kubeclient.control.ControllerOptions;
@@ -17,6 +18,7 @@ import dev.fleetwarden.kubeclient.resource.ObjectName;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,9 +44,22 @@ public final class RequestedProjectController extends Controller<ProjectResource
 
   @Override
   protected Next reconcile(Reconciliation<ProjectResource> pass) {
+    selectorToFollow(caches, pass, offer -> !offer.suspended())
+        .ifPresent(wanted -> select(pass.object(), wanted));
+    return Next.REST;
+  }
+
+  /** Whether the project has yet to get its policy's selector, which a suspension holds back. */
+  static boolean isBehind(WatchCaches caches, Reconciliation<ProjectResource> pass) {
+    return selectorToFollow(caches, pass, _ -> true).isPresent();
+  }
+
+  private static Optional<LabelSelector> selectorToFollow(
+      WatchCaches caches, Reconciliation<ProjectResource> pass, Predicate<ProjectOffer> counts) {
     var spec = pass.object().getSpec();
     var current = Violations.ifValid(() -> spec.toOptions().selector());
-    Optional.ofNullable(spec.selfService())
+    return Optional.ofNullable(spec)
+        .map(ProjectSpec::selfService)
         .map(ProjectSpec.SelfService::policy)
         .flatMap(
             name ->
@@ -52,16 +67,14 @@ public final class RequestedProjectController extends Controller<ProjectResource
                     caches.of(ProjectPolicyResource.class),
                     new ObjectName(pass.name().namespace(), name)))
         .flatMap(ProjectPolicies::offerOf)
-        .filter(offer -> !offer.suspended())
+        .filter(counts)
         .map(offer -> offer.policy().options().selector())
         .map(
             wanted ->
                 wanted.equals(LabelSelector.EVERYTHING) && !current.equals(Optional.of(wanted))
                     ? EVERY_MEMBER
                     : wanted)
-        .filter(wanted -> !current.equals(Optional.of(wanted)))
-        .ifPresent(wanted -> select(pass.object(), wanted));
-    return Next.REST;
+        .filter(wanted -> !current.equals(Optional.of(wanted)));
   }
 
   private void select(ProjectResource project, LabelSelector members) {
