@@ -109,15 +109,21 @@ class StagedApplyTest {
     assertThat(stored(group()).spec().textsAt("users")).containsExactly("ann", "bob");
   }
 
-  @Test
-  void anAccessPolicyIsNeverSuspended() {
-    store(
-        OLD_MEMBER, file("AccessPolicy", "ask", Category.POLICY, Map.of(), Map.of("approvals", 1)));
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anAccessPolicyIsOnlyPausedUnlessItsFileSuspendsIt(boolean suspends) {
+    var old = file("AccessPolicy", "ask", Category.POLICY, Map.of(), Map.of("approvals", 1));
+    var next = old.withSpec(HubFiles.mapping(Map.of("approvals", 2, "suspend", suspends)));
+    store(OLD_MEMBER, old);
+    var paused =
+        beforeEachWrite(
+            () -> stored(old).fields().at("metadata", "annotations", Staging.PAUSED).isPresent());
 
-    apply(
-        NEW_MEMBER, file("AccessPolicy", "ask", Category.POLICY, Map.of(), Map.of("approvals", 2)));
+    apply(NEW_MEMBER, next);
 
-    assertThat(hub.writes).containsExactly("apply one", "apply ask");
+    assertThat(hub.writes).startsWith("apply ask", "apply one");
+    assertThat(paused.get(1)).isEqualTo(!suspends);
+    assertThat(stored(old).statesTheSameAs(next)).isTrue();
   }
 
   @ParameterizedTest

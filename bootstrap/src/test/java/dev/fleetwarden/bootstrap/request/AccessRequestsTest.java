@@ -187,6 +187,22 @@ class AccessRequestsTest {
   }
 
   @Test
+  void aGrantOutlivesAnApplyThatMovesItsPolicyToAnotherLabel() throws IOException {
+    applyWithLabel("env", "env: prod, tier: prod");
+    fleet.awaitReason("AccessPolicy", scope, "Active");
+    var name = ask("rename", "--wait").orThrow().strip();
+    var binding = bindingUid(name).orElseThrow();
+
+    assertThat(applyWithLabel("tier", "tier: prod")).contains(scope + " staged");
+
+    fleet.awaitReason(REQUEST, name, "Active");
+    assertThat(bindingUid(name)).contains(binding);
+    assertThat(fleet.get("AccessPolicy", scope).path("metadata").has("annotations")).isFalse();
+    fleet.delete("AccessPolicy", scope);
+    eventually(() -> assertThat(mayRead()).isFalse());
+  }
+
+  @Test
   void breakGlassWorksAtOnceAndExpires() {
     fleet.patch("AccessPolicy", scope, "spec: {approvals: 0}");
     fleet.awaitReason("AccessPolicy", scope, "Active");
@@ -325,6 +341,33 @@ class AccessRequestsTest {
     fleet.awaitReason(REQUEST, name, "Active");
     assertThat(hasBinding(name)).isTrue();
     return name;
+  }
+
+  private String applyWithLabel(String key, String labels) throws IOException {
+    var text =
+        """
+        apiVersion: fleetwarden.dev/v1
+        kind: MemberCluster
+        metadata: {name: one, labels: {%6$s}}
+        spec: %2$s
+        ---
+        apiVersion: fleetwarden.dev/v1
+        kind: AccessPolicy
+        metadata: {name: %3$s}
+        spec:
+          clusterSelector: {matchLabels: {%1$s: prod}}
+          requesters: [{kind: User, name: %4$s}]
+          approvals: 0
+          clusterRoles: [%5$s]
+          namespaces: [%3$s]
+          maxDuration: 4h
+        """
+            .formatted(
+                key, fleet.get("MemberCluster", "one").path("spec"), scope, ANN, ROLE, labels);
+    var applied =
+        fleet.cli("apply", "-f", Files.writeString(files.resolve("label.yaml"), text).toString());
+    applied.orThrow();
+    return applied.err();
   }
 
   private Command.Result ask(String reason, String... more) {

@@ -69,11 +69,8 @@ public final class ApplyOrder {
         && edit.changesAStoredSpec();
   }
 
-  /** An AccessPolicy grants nothing by itself, and its suspension would revoke every request. */
   private static boolean mustBeSuspended(HubEdit edit) {
-    return changesAPolicy(edit)
-        && !is(edit, ACCESS_POLICY)
-        && edit.before().filter(HubObject::isSuspendedPolicy).isEmpty();
+    return changesAPolicy(edit) && edit.before().filter(HubObject::isSuspendedPolicy).isEmpty();
   }
 
   private static boolean makesUpTheFleet(HubEdit edit) {
@@ -85,7 +82,12 @@ public final class ApplyOrder {
 
   /** The field is ours alone then, so the file's own apply drops it, also in a later run. */
   private static Step suspension(HubEdit edit) {
-    return new Step(edit, edit.file().stating(Staging.suspended(edit.file().fields())));
+    var file = edit.file();
+    // A plain suspension revokes every request, which only the file may ask for.
+    boolean pauses = is(edit, ACCESS_POLICY) && !file.isSuspendedPolicy();
+    return new Step(
+        edit,
+        file.stating(pauses ? Staging.paused(file.fields()) : Staging.suspended(file.fields())));
   }
 
   /** The file, less whoever it would let in through the gateway. */

@@ -15,6 +15,9 @@ public final class Staging {
   /** No operator may be running, so it is not waited for any longer. */
   public static final Duration OPERATOR = Duration.ofSeconds(10);
 
+  /** The annotation that tells an apply's suspension of an AccessPolicy from a person's. */
+  public static final String PAUSED = "fleetwarden.dev/suspended-for-apply";
+
   private static final String SUSPEND = Member.Feature.SUSPENDED.field();
   private static final String GATEWAY = Member.Feature.GATEWAY.field();
   private static final String USERS = "users";
@@ -23,6 +26,13 @@ public final class Staging {
 
   public static Tree.Mapping suspended(Tree.Mapping policy) {
     return withSpecField(policy, SUSPEND, new Tree.Flag(true));
+  }
+
+  /** An AccessPolicy that offers nothing, and revokes nothing either. */
+  static Tree.Mapping paused(Tree.Mapping policy) {
+    var metadata = policy.mappingAt("metadata");
+    var annotations = metadata.mappingAt("annotations").with(PAUSED, new Tree.Text("true"));
+    return suspended(policy).with("metadata", metadata.with("annotations", annotations));
   }
 
   /** The wanted UserGroup, less those who are not in it yet. */

@@ -7,6 +7,7 @@ import dev.fleetwarden.api.delivery.WideningBlanks;
 import dev.fleetwarden.api.rbac.Catalogs;
 import dev.fleetwarden.domain.rbac.Subject;
 import dev.fleetwarden.domain.request.AccessPolicy;
+import dev.fleetwarden.domain.review.Staging;
 import dev.fleetwarden.domain.time.GoDuration;
 import dev.fleetwarden.domain.validation.InvalidSpecException;
 import dev.fleetwarden.domain.validation.Violations;
@@ -23,6 +24,13 @@ public final class AccessPolicies {
     var policy = violations.attempt("spec", () -> toPolicy(resource, spec));
     violations.throwIfAny();
     return policy.orElseThrow();
+  }
+
+  /** Whether an apply has suspended it, while the members' labels change. */
+  public static boolean isPaused(AccessPolicyResource resource) {
+    return resource.getMetadata().getAnnotations().containsKey(Staging.PAUSED)
+        && resource.getSpec() != null
+        && Boolean.TRUE.equals(resource.getSpec().suspend());
   }
 
   private static AccessPolicy toPolicy(AccessPolicyResource resource, AccessPolicySpec spec) {

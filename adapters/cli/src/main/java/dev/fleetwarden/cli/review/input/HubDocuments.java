@@ -94,16 +94,23 @@ public final class HubDocuments implements DocumentStore {
   private Resource<GenericKubernetesResource> target(HubObject file) {
     // The document has its nulls, which the domain's object has lost.
     var json = json(loaded(file));
-    var written = Trees.mapping(json).mappingAt("spec").fields();
-    file.spec()
+    overlay(json, file, "spec");
+    overlay(json, file, "metadata", "annotations");
+    return resources(file).resource(Json.convert(json, GenericKubernetesResource.class));
+  }
+
+  /** Gives the document the fields in which a stand-in differs from it. */
+  private static void overlay(ObjectNode json, HubObject file, String... path) {
+    var written = Trees.mapping(json).mappingAt(path).fields();
+    file.fields()
+        .mappingAt(path)
         .fields()
         .forEach(
             (name, value) -> {
               if (!value.equals(written.get(name))) {
-                json.withObjectProperty("spec").set(name, Trees.json(value));
+                json.withObject("/" + String.join("/", path)).set(name, Trees.json(value));
               }
             });
-    return resources(file).resource(Json.convert(json, GenericKubernetesResource.class));
   }
 
   private NonNamespaceOperation<GenericKubernetesResource, ?, Resource<GenericKubernetesResource>>
