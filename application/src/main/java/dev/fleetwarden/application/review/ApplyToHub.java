@@ -11,6 +11,8 @@ import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Stores files' objects on the hub, or says what that would make of them. */
 public final class ApplyToHub {
@@ -20,8 +22,25 @@ public final class ApplyToHub {
     this.hub = hub;
   }
 
+  /** The files' own edits, and those that an operator will then make of control planes' members. */
+  public List<HubEdit> previewAll(List<HubObject> files, boolean askHub) {
+    var stated = files.stream().map(HubObject::id).collect(Collectors.toSet());
+    var edits = files.stream().map(file -> preview(file, askHub)).toList();
+    var following =
+        edits.stream()
+            .flatMap(
+                edit ->
+                    edit
+                        .memberToRelabel()
+                        .filter(member -> !stated.contains(member.id()))
+                        .flatMap(hub::find)
+                        .flatMap(edit::pendingOn)
+                        .stream());
+    return Stream.concat(edits.stream(), following).toList();
+  }
+
   /** Without {@code askHub}, the hub is only read. */
-  public HubEdit preview(HubObject file, boolean askHub) {
+  HubEdit preview(HubObject file, boolean askHub) {
     var stored = hub.find(file);
     return new HubEdit(
         file,

@@ -143,6 +143,7 @@ class StagedApplyTest {
   @Test
   void aPolicyResumesOnceAControlPlanesMemberHasItsLabels() {
     store(plane(Map.of("env", "dev")), OLD_MEMBER, OLD_CATALOG);
+    giveTheMemberToItsPlane();
     var relabelled = beforeEachWrite(() -> stored(NEW_MEMBER).statesTheSameAs(NEW_MEMBER));
     afterThreeSeconds(
         () -> {
@@ -155,6 +156,28 @@ class StagedApplyTest {
     apply(plane(Map.of("tier", "dev")), NEW_CATALOG);
 
     assertThat(relabelled).containsExactly(false, false, true);
+  }
+
+  @Test
+  void aPreviewGivesAControlPlanesLabelsToItsOwnMemberAlone() {
+    store(
+        plane(Map.of("env", "dev")),
+        HubFiles.member(FakeFleet.NAME, Map.of("env", "dev", "ring", "1")));
+    var files = List.of(plane(Map.of("tier", "dev")));
+    var applier = new ApplyToHub(hub);
+    assertThat(applier.previewAll(files, true)).hasSize(1);
+
+    giveTheMemberToItsPlane();
+
+    assertThat(applier.previewAll(files, true).getLast().after())
+        .matches(
+            HubFiles.member(FakeFleet.NAME, Map.of("tier", "dev", "ring", "1"))::statesTheSameAs);
+  }
+
+  private void giveTheMemberToItsPlane() {
+    var owners =
+        Map.of("ownerReferences", List.of(Map.of("kind", "LocalControlPlane", "name", "one")));
+    hub.patch(OLD_MEMBER, HubFiles.mapping(Map.of("metadata", owners)));
   }
 
   /** From the first write on, each read takes a second. */

@@ -3,11 +3,13 @@ package dev.fleetwarden.bootstrap.controlplane;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.fleetwarden.bootstrap.TestCli;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.transport.ApiRequest;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +36,14 @@ class LocalControlPlaneTest {
           .isEqualTo(server);
       assertThat(fleet.get("MemberCluster", "lab").at("/metadata/labels/env").asText())
           .isEqualTo("lab");
+
+      var relabelled =
+          "{apiVersion: fleetwarden.dev/v1, kind: LocalControlPlane, metadata: {name: lab, labels: {env: test}}, spec: {}}";
+      var hub = "--kubeconfig=" + fleet.hub().kubeconfigFile();
+      assertThat(
+              TestCli.run(Map.of(), relabelled, "plan", hub, "-n", fleet.name(), "-f", "-")
+                  .orThrow())
+          .containsPattern("(?s)update MemberCluster/\\S+/lab.*env: test");
 
       fleet.delete(KIND, "lab");
       fleet.awaitGone(KIND, "lab");

@@ -110,9 +110,12 @@ public final class ApplyOrder {
   /** It is the operator that gives a control plane's labels to its member. */
   private static List<Awaited> relabelledMembers(List<HubEdit> edits) {
     return edits.stream()
-        .filter(
-            edit -> edit.file().category() == HubObject.Category.CONTROL_PLANE && edit.relabels())
-        .map(edit -> new Awaited(edit.file().member(), edit::hasReached))
+        .flatMap(
+            edit ->
+                edit
+                    .memberToRelabel()
+                    .map(member -> new Awaited(member, stored -> edit.pendingOn(stored).isEmpty()))
+                    .stream())
         .toList();
   }
 

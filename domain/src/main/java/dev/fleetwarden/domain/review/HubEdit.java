@@ -1,6 +1,7 @@
 package dev.fleetwarden.domain.review;
 
 import dev.fleetwarden.domain.delivery.object.Tree;
+import java.util.HashMap;
 import java.util.Optional;
 
 /** A file's object, what the hub had of that name, and what it has or would have afterwards. */
@@ -26,15 +27,23 @@ public record HubEdit(HubObject file, Optional<HubObject> before, HubObject afte
     };
   }
 
-  /**
-   * Whether a control plane's member has got the labels that this edit gives, and lost the others.
-   */
-  boolean hasReached(HubObject member) {
-    var held = member.labels().fields();
-    var wanted = after.labels().fields();
-    return held.entrySet().containsAll(wanted.entrySet())
-        && storedFields().mappingAt("metadata", "labels").fields().keySet().stream()
-            .allMatch(key -> wanted.containsKey(key) || !held.containsKey(key));
+  /** For a control plane that gets other labels, the name of its MemberCluster. */
+  public Optional<HubObject> memberToRelabel() {
+    return file.category() == HubObject.Category.CONTROL_PLANE && relabels()
+        ? Optional.of(after.member())
+        : Optional.empty();
+  }
+
+  /** What the operator will make of that member. Empty if it has done so, or it is another's. */
+  public Optional<HubEdit> pendingOn(HubObject member) {
+    var labels = new HashMap<>(member.labels().fields());
+    before.ifPresent(old -> labels.keySet().removeAll(old.labels().fields().keySet()));
+    labels.putAll(after.labels().fields());
+    var relabelled = member.withLabels(new Tree.Mapping(labels));
+    return member.ownerOfKind(file.id().kind()).equals(Optional.of(file.id().name()))
+            && !relabelled.statesTheSameAs(member)
+        ? Optional.of(new HubEdit(relabelled, Optional.of(member), relabelled))
+        : Optional.empty();
   }
 
   Tree.Mapping storedFields() {

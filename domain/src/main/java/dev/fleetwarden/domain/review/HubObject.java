@@ -26,7 +26,7 @@ public record HubObject(PolicyId id, Category category, Tree.Mapping fields) {
     POLICY,
     /** Of its spec, only {@code gateway} gives access. So that is never on for want of a word. */
     MEMBER,
-    /** It merges as any other, and hands its labels on to the member of its name. */
+    /** It merges as any other, and hands its labels on to its member. */
     CONTROL_PLANE,
     OTHER
   }
@@ -47,10 +47,22 @@ public record HubObject(PolicyId id, Category category, Tree.Mapping fields) {
     return fields.mappingAt("metadata", "labels");
   }
 
-  /** Only the name of a control plane's MemberCluster. */
+  HubObject withLabels(Tree.Mapping labels) {
+    return stating(fields.with("metadata", fields.mappingAt("metadata").with("labels", labels)));
+  }
+
+  Optional<String> ownerOfKind(String kind) {
+    return fields.itemsAt("metadata", "ownerReferences").stream()
+        .filter(owner -> owner.textAt("kind").equals(Optional.of(kind)))
+        .flatMap(owner -> owner.textAt("name").stream())
+        .findFirst();
+  }
+
+  /** Only the name of a control plane's MemberCluster. Under Cluster API, that is its Cluster's. */
   HubObject member() {
+    var name = ownerOfKind("Cluster").orElse(id.name());
     return new HubObject(
-        new PolicyId("MemberCluster", id.fleet(), id.name()), Category.MEMBER, Tree.Mapping.EMPTY);
+        new PolicyId("MemberCluster", id.fleet(), name), Category.MEMBER, Tree.Mapping.EMPTY);
   }
 
   public long generation() {

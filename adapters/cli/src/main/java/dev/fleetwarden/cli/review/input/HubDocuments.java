@@ -52,7 +52,7 @@ public final class HubDocuments implements DocumentStore {
   }
 
   public HasMetadata toResource(HubObject object) {
-    return HubFleets.read(Trees.json(object.fields()), loaded(object).resource().getClass());
+    return HubFleets.read(Trees.json(object.fields()), typeOf(object));
   }
 
   @Override

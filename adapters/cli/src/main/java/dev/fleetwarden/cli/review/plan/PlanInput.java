@@ -180,11 +180,11 @@ record PlanInput(
     var selected = options.selected(manifests);
     try (var hub = options.fleet().hub(terminal)) {
       var store = new HubDocuments(hub, selected);
-      var applier = new ApplyToHub(store);
       var edits =
-          store.files().stream()
-              .map(file -> DocumentChange.of(applier.preview(file, askHub), store))
-              .toList();
+          new ApplyToHub(store)
+              .previewAll(store.files(), askHub).stream()
+                  .map(edit -> DocumentChange.of(edit, store))
+                  .toList();
       var fleets = edits.stream().map(edit -> edit.id().fleet()).distinct().toList();
       return ofEdits(hub, fleets, edits, ids(manifests.all()), manifests.skipped());
     }
