@@ -96,10 +96,12 @@ final class SetFleet implements AutoCloseable {
    */
   private static void awaitReload(TestCluster member) {
     var name = TestCluster.uniqueName("reload");
-    var objects = Specs.validating(name, "false") + "\n" + Specs.validatingBinding(name);
-    member.apply(objects);
+    var objects =
+        List.of(
+            Specs.validating(name, "false").toString(), Specs.validatingBinding(name).toString());
+    objects.forEach(member::apply);
     Specs.awaitVerdict(member, name, "any", name);
-    member.kubectlWithInput(objects, "delete", "-f", "-").orThrow();
+    member.kubectlWithInput(String.join("\n", objects), "delete", "-f", "-").orThrow();
     Specs.awaitVerdict(member, name, "any", "admitted");
   }
 }

@@ -46,16 +46,18 @@ class AccessAgreementTest {
     cluster = TestClusters.builder("by-hand").controllerManager().start();
     var random = new RandomRbac(5);
     files = random.objects();
-    cluster.apply(files);
+    cluster.kubectlWithInput(files, "apply", "--server-side", "-f", "-").orThrow();
     cluster.apply(
         KEPT_BY_OTHERS.formatted(
                 "ClusterRoleBinding",
                 "chart",
                 "\"labels\": {\"app.kubernetes.io/managed-by\": \"Helm\"}")
+            + "---\n"
             + KEPT_BY_OTHERS.formatted(
                 "ClusterRoleBinding",
                 "synced",
                 "\"annotations\": {\"argocd.argoproj.io/tracking-id\": \"a\"}")
+            + "---\n"
             + KEPT_BY_OTHERS.formatted(
                 "ClusterRoleBinding",
                 "pulled",

@@ -63,7 +63,7 @@ class DirectChangeTest {
     assertThat(again)
         .matches(
             files.contains("absent")
-                ? ".*: Synced: .*\n  warning: no selected member has the namespace absent\nNo changes.\n"
+                ? ".*/team: Synced on 2 of 2 members\n  warning: no selected member has the namespace absent\nNo changes.\n"
                 : "No changes.\n");
     return writes;
   }

@@ -109,7 +109,7 @@ class AdmissionDiscoveryTest {
   }
 
   @Test
-  void writesAtV1WhereItIsServed() {
+  void writesAtV1WhereItIsServed() throws IOException {
     var key = ObjectKey.of(Family.MUTATING.policies(), "p");
 
     var request =
@@ -119,7 +119,7 @@ class AdmissionDiscoveryTest {
 
     assertThat(request.path())
         .containsExactly("apis", Family.GROUP, "v1", "mutatingadmissionpolicies");
-    assertThat(Json.tree(request.body()).path("apiVersion").asText())
+    assertThat(Json.parse(Json.bytes(request.body())).path("apiVersion").asText())
         .isEqualTo(Family.GROUP + "/v1");
   }
 
