@@ -175,7 +175,7 @@
               <container>
                 <format>OCI</format>
                 <user>65532:65532</user>
-                <entrypoint>java,@/app/jvm.options,-XX:+UseSerialGC,-XX:+UseTransparentHugePages,-XX:InitialRAMPercentage=62.5,-XX:MaxRAMPercentage=62.5,-XX:AOTCache=/app/fleetwarden.aot,-cp,@/app/jib-classpath-file,dev.fleetwarden.bootstrap.Main</entrypoint>
+                <entrypoint>java,@/app/jvm.options,-XX:+UseParallelGC,-XX:+UseTransparentHugePages,-XX:InitialRAMPercentage=62.5,-XX:MaxRAMPercentage=62.5,-XX:AOTCache=/app/fleetwarden.aot,-cp,@/app/jib-classpath-file,dev.fleetwarden.bootstrap.Main</entrypoint>
                 <args>run</args>
                 <environment>
                   <LANG>C.UTF-8</LANG>

@@ -78,7 +78,8 @@ final class ScaleBench implements Benchmark {
         new ProcessBuilder(
                 System.getProperty("java.home") + "/bin/java",
                 "@" + System.getProperty("fleetwarden.checkout") + "/bin/jvm.options",
-                "-XX:+UseSerialGC",
+                "-XX:+UseParallelGC",
+                "-XX:+UseTransparentHugePages",
                 "-Xms3g",
                 "-Xmx3g",
                 "-cp",

@@ -10,7 +10,7 @@ import java.util.List;
  * How full the heap really is. An estimate cannot tell, since members share much of their content.
  */
 final class Heap {
-  /** The serial collector's old generation is two thirds of the heap. */
+  /** The old generation is two thirds of the heap. */
   static final long FULL_BYTES = Runtime.getRuntime().maxMemory() / 5 * 3;
 
   private static final long BETWEEN_COLLECTIONS = Duration.ofMinutes(1).toNanos();

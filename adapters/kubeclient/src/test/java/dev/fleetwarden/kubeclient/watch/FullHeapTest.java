@@ -34,7 +34,8 @@ class FullHeapTest {
         new ProcessBuilder(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx128m",
-                "-XX:+UseSerialGC",
+                "-XX:+UseParallelGC",
+                "-XX:-UseAdaptiveSizePolicy",
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
