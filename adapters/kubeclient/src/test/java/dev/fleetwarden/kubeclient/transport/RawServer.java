@@ -2,6 +2,7 @@ package dev.fleetwarden.kubeclient.transport;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -9,9 +10,11 @@ import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -25,7 +28,7 @@ public final class RawServer implements AutoCloseable {
 
   public final List<Exchange> requests = new CopyOnWriteArrayList<>();
   private final ServerSocket listener = new ServerSocket(0, 128, InetAddress.getLoopbackAddress());
-  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final Map<Socket, Thread> connections = new ConcurrentHashMap<>();
 
   public RawServer(Handler handler) throws IOException {
     Thread.ofPlatform().daemon().start(() -> acceptAll(handler));
@@ -92,10 +95,17 @@ public final class RawServer implements AutoCloseable {
     return requests.stream().filter(which).count();
   }
 
+  /** A read that is under way outlives its socket's closing, and could take one more request. */
+  void hangUpAfterLastRequest() throws IOException {
+    var socket = requests.getLast().socket();
+    socket.close();
+    await().atMost(Duration.ofMinutes(1)).until(() -> !connections.get(socket).isAlive());
+  }
+
   @Override
   public void close() throws IOException {
     listener.close();
-    for (var socket : sockets) {
+    for (var socket : connections.keySet()) {
       socket.close();
     }
   }
@@ -105,8 +115,9 @@ public final class RawServer implements AutoCloseable {
       while (true) {
         var socket = listener.accept();
         socket.setTcpNoDelay(true);
-        sockets.add(socket);
-        Thread.ofPlatform().daemon().start(() -> serve(socket, handler));
+        var serving = Thread.ofPlatform().daemon().unstarted(() -> serve(socket, handler));
+        connections.put(socket, serving);
+        serving.start();
       }
     } catch (IOException _) {
       // Closed.

@@ -97,7 +97,7 @@ class RelayClientTest {
   void aProxyThatComesBackWithOtherHabitsIsCaughtAtOnce() throws IOException {
     send(as("ann"));
     habit = HABITS.get("drops all");
-    proxy.requests.getLast().socket().close();
+    proxy.hangUpAfterLastRequest();
 
     assertThatThrownBy(() -> send(as("ann"))).isInstanceOf(ImpersonationFailed.class);
     assertThat(forwarded).containsOnlyOnce("secrets");
@@ -180,7 +180,7 @@ class RelayClientTest {
   @Test
   void aWriteDoesNotFailOnASocketThatWasClosedWhileItRested() throws IOException {
     send(as("ann"));
-    proxy.requests.getLast().socket().close();
+    proxy.hangUpAfterLastRequest();
     await().during(Duration.ofMillis(1100)).until(() -> forwarded.size() == 2);
 
     assertThat(send(as("ann").post(new OneShotBody(new byte[0], null))))
