@@ -58,9 +58,7 @@ public record FleetObject(Tree.Mapping fields) {
 
   /** 0 for an object of a backup. */
   public long generation() {
-    return fields.at(METADATA, "generation").orElse(null) instanceof Tree.Decimal(var number)
-        ? number.longValue()
-        : 0;
+    return fields.longAt(METADATA, "generation").orElse(0L);
   }
 
   public Optional<Tree> condition(String type) {
@@ -164,10 +162,6 @@ public record FleetObject(Tree.Mapping fields) {
   /** Whether this switch of the spec is on. */
   boolean has(String flag) {
     return fields.at("spec", flag).equals(Optional.of(new Tree.Flag(true)));
-  }
-
-  FleetObject withSpecField(String name, Tree value) {
-    return new FleetObject(fields.with("spec", fields.mappingAt("spec").with(name, value)));
   }
 
   Tree.Mapping labels() {

@@ -66,9 +66,7 @@ public record HubObject(PolicyId id, Category category, Tree.Mapping fields) {
   }
 
   public long generation() {
-    return fields.at("metadata", "generation").orElse(null) instanceof Tree.Decimal(var number)
-        ? number.longValue()
-        : 1;
+    return fields.longAt("metadata", "generation").orElse(1L);
   }
 
   public boolean isSuspendedPolicy() {

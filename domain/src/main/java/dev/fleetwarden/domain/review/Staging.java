@@ -54,10 +54,9 @@ public final class Staging {
 
   /** Whether its status says that an operator has yet to finish with its spec. */
   public static boolean awaitsOperator(Tree.Mapping stored) {
-    var generation = numberAt(stored, "metadata", "generation").orElse(0L);
-    return numberAt(stored, "status", "observedGeneration")
-            .filter(seen -> seen < generation)
-            .isPresent()
+    var generation = stored.longAt("metadata", "generation").orElse(0L);
+    var observed = stored.longAt("status", "observedGeneration");
+    return observed.filter(seen -> seen < generation).isPresent()
         || stored.itemsAt("status", "conditions").stream()
             .anyMatch(
                 condition ->
@@ -71,11 +70,5 @@ public final class Staging {
 
   private static Tree.Mapping withSpecField(Tree.Mapping object, String name, Tree value) {
     return object.with("spec", object.mappingAt("spec").with(name, value));
-  }
-
-  private static Optional<Long> numberAt(Tree.Mapping object, String... path) {
-    return object.at(path).orElse(null) instanceof Tree.Decimal(var number)
-        ? Optional.of(number.longValue())
-        : Optional.empty();
   }
 }

@@ -28,6 +28,12 @@ public sealed interface Tree {
         .flatMap(node -> node instanceof Text text ? Optional.of(text.value()) : Optional.empty());
   }
 
+  default Optional<Long> longAt(String... path) {
+    return at(path).orElse(null) instanceof Decimal(var number)
+        ? Optional.of(number.longValue())
+        : Optional.empty();
+  }
+
   /** The items of the sequence at the path; none if there is no sequence. */
   default List<Tree> itemsAt(String... path) {
     return at(path).orElse(null) instanceof Sequence sequence ? sequence.items() : List.of();

@@ -101,14 +101,15 @@ public final class HubDocuments implements DocumentStore {
 
   /** Gives the document the fields in which a stand-in differs from it. */
   private static void overlay(ObjectNode json, HubObject file, String... path) {
-    var written = Trees.mapping(json).mappingAt(path).fields();
+    var pointer = "/" + String.join("/", path);
+    var written = Trees.mapping(json.at(pointer)).fields();
     file.fields()
         .mappingAt(path)
         .fields()
         .forEach(
             (name, value) -> {
               if (!value.equals(written.get(name))) {
-                json.withObject("/" + String.join("/", path)).set(name, Trees.json(value));
+                json.withObject(pointer).set(name, Trees.json(value));
               }
             });
   }
