@@ -146,7 +146,7 @@ public final class ReconcileRequest {
         .forEach(step -> journal.record(request, step));
     boolean notifies =
         request.genuine()
-            && (context.policyInvalid()
+            && (context.policyOnHold()
                 || context.policy().flatMap(AccessPolicy::notifySecret).isPresent());
     var told = stored.told(steps.size(), notifies ? stored.notified() : steps.size());
     audited.put(request.id(), told);

@@ -47,10 +47,9 @@ public record RequestContexts(
     }
 
     RequestContext of(MemberId member, String policyName) {
-      var policy = policies.find(member.fleet(), policyName);
-      return new RequestContext(
-          policy,
-          policy.isEmpty() && policies.exists(member.fleet(), policyName),
+      return RequestContext.of(
+          policies.find(member.fleet(), policyName),
+          policies.exists(member.fleet(), policyName),
           members.computeIfAbsent(member, targets::find),
           people(member.fleet()),
           now);

@@ -26,6 +26,7 @@ import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.label.LabelSelector;
 import dev.fleetwarden.domain.label.Labels;
+import dev.fleetwarden.domain.lifecycle.Suspension;
 import dev.fleetwarden.domain.lock.OwnIdentity;
 import dev.fleetwarden.domain.rbac.Binding;
 import dev.fleetwarden.domain.rbac.BindingContent;
@@ -269,7 +270,7 @@ final class AccessHistory implements AutoCloseable {
             Scope.of(List.of("payments"), null),
             Duration.ofMinutes(offer.longest()),
             Optional.empty(),
-            offer.withdrawn()));
+            offer.withdrawn() ? Suspension.DELIBERATE : Suspension.NONE));
     if (offer.withdrawn() && random.nextBoolean()) {
       hub.policies.remove(FLEET, "oncall");
     }

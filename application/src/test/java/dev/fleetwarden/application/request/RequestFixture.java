@@ -22,6 +22,7 @@ import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.label.LabelSelector;
 import dev.fleetwarden.domain.label.Labels;
+import dev.fleetwarden.domain.lifecycle.Suspension;
 import dev.fleetwarden.domain.rbac.RbacKinds;
 import dev.fleetwarden.domain.rbac.RoleContent;
 import dev.fleetwarden.domain.rbac.Rule;
@@ -98,7 +99,7 @@ public final class RequestFixture implements AutoCloseable {
         scope,
         Duration.ofHours(4),
         Optional.of("chat"),
-        false);
+        Suspension.NONE);
   }
 
   public static RequestTerms terms(String reason) {

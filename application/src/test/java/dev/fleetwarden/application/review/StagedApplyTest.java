@@ -7,6 +7,7 @@ import dev.fleetwarden.application.delivery.registry.FakeFleet;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.domain.delivery.object.PolicyId;
 import dev.fleetwarden.domain.delivery.object.Tree;
+import dev.fleetwarden.domain.lifecycle.Suspension;
 import dev.fleetwarden.domain.review.HubEdit;
 import dev.fleetwarden.domain.review.HubObject;
 import dev.fleetwarden.domain.review.HubObject.Category;
@@ -111,19 +112,31 @@ class StagedApplyTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void anAccessPolicyIsOnlyPausedUnlessItsFileSuspendsIt(boolean suspends) {
+  void aSuspensionIsOnlyStagedUnlessTheFileAsksForIt(boolean suspends) {
     var old = file("AccessPolicy", "ask", Category.POLICY, Map.of(), Map.of("approvals", 1));
     var next = old.withSpec(HubFiles.mapping(Map.of("approvals", 2, "suspend", suspends)));
     store(OLD_MEMBER, old);
-    var paused =
-        beforeEachWrite(
-            () -> stored(old).fields().at("metadata", "annotations", Staging.PAUSED).isPresent());
+    var seen = beforeEachWrite(() -> Staging.suspensionOf(stored(old).fields()));
 
     apply(NEW_MEMBER, next);
 
     assertThat(hub.writes).startsWith("apply ask", "apply one");
-    assertThat(paused.get(1)).isEqualTo(!suspends);
+    assertThat(seen.get(1)).isEqualTo(suspends ? Suspension.DELIBERATE : Suspension.STAGED);
     assertThat(stored(old).statesTheSameAs(next)).isTrue();
+  }
+
+  @Test
+  void aSuspensionThatSomebodyRenewedAfterAFailedApplyIsDeliberate() {
+    store(OLD_MEMBER, OLD_CATALOG);
+    hub.beforeWrite = () -> hub.down = hub.writes.size() == 1;
+    assertThatThrownBy(() -> apply(NEW_MEMBER, NEW_CATALOG)).isInstanceOf(UserError.class);
+    assertThat(Staging.suspensionOf(stored(OLD_CATALOG).fields())).isEqualTo(Suspension.STAGED);
+
+    for (var suspend : List.of(false, true)) {
+      hub.patch(OLD_CATALOG, HubFiles.mapping(Map.of("spec", Map.of("suspend", suspend))));
+    }
+
+    assertThat(Staging.suspensionOf(stored(OLD_CATALOG).fields())).isEqualTo(Suspension.DELIBERATE);
   }
 
   @ParameterizedTest

@@ -187,15 +187,23 @@ class AccessRequestsTest {
   }
 
   @Test
-  void aGrantOutlivesAnApplyThatMovesItsPolicyToAnotherLabel() throws IOException {
+  void aGrantOutlivesAnApplyAndARestoreThatMoveItsPolicyToAnotherLabel() throws IOException {
     applyWithLabel("env", "env: prod, tier: prod");
     fleet.awaitReason("AccessPolicy", scope, "Active");
+    var backup = Files.writeString(files.resolve("backup.yaml"), fleet.cli("backup").orThrow());
     var name = ask("rename", "--wait").orThrow().strip();
     var binding = bindingUid(name).orElseThrow();
 
     assertThat(applyWithLabel("tier", "tier: prod")).contains(scope + " staged");
 
     fleet.awaitReason(REQUEST, name, "Active");
+    assertThat(bindingUid(name)).contains(binding);
+    assertThat(fleet.get("AccessPolicy", scope).path("metadata").has("annotations")).isFalse();
+
+    fleet.cli("restore", "-f", backup.toString(), "--yes").orThrow();
+
+    fleet.awaitReason("AccessPolicy", scope, "Active");
+    assertThat(fleet.get(REQUEST, name).at("/status/state").asText()).isEqualTo("Active");
     assertThat(bindingUid(name)).contains(binding);
     assertThat(fleet.get("AccessPolicy", scope).path("metadata").has("annotations")).isFalse();
     fleet.delete("AccessPolicy", scope);

@@ -8,6 +8,8 @@ import static dev.fleetwarden.domain.backup.RestoreStep.Action.UNCHANGED;
 import static dev.fleetwarden.domain.backup.RestoreStep.Action.WAIT;
 
 import dev.fleetwarden.domain.digest.Digests;
+import dev.fleetwarden.domain.lifecycle.Suspension;
+import dev.fleetwarden.domain.review.Staging;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -166,7 +168,7 @@ public final class Restore {
       }
     }
     // As with apply: whoever suspended it had a reason that the backup cannot know.
-    if (stored.has(SUSPEND) && !object.has(SUSPEND) && !RestoreOrder.hasSuspended(stored)) {
+    if (Staging.suspensionOf(stored.fields()) == Suspension.DELIBERATE && !object.has(SUSPEND)) {
       wanted = wanted.withSpecFieldOf(stored, SUSPEND);
       notes.add("it stays suspended");
     }

@@ -19,9 +19,6 @@ import java.util.stream.Stream;
 public final class RestoreOrder {
   static final String SUSPEND = Member.Feature.SUSPENDED.field();
 
-  /** The generation at which a restore suspended a policy. After any later edit it says nothing. */
-  private static final String SUSPENDED_AT = "fleetwarden.dev/suspended-for-restore";
-
   private RestoreOrder() {}
 
   /**
@@ -63,11 +60,6 @@ public final class RestoreOrder {
     return rounds;
   }
 
-  /** Whether a restore that did not finish suspended it, and no person. */
-  static boolean hasSuspended(FleetObject stored) {
-    return stored.annotation(SUSPENDED_AT).equals(Optional.of(Long.toString(stored.generation())));
-  }
-
   /** A control plane enrols its own member. */
   private static boolean relabels(RestoreStep step) {
     return step.stage() == RestoreStage.CONTROL_PLANES
@@ -80,9 +72,7 @@ public final class RestoreOrder {
         .filter(stored -> step.stage() == RestoreStage.POLICIES && !stored.has(SUSPEND))
         .map(
             stored ->
-                step.stating(
-                    new FleetObject(Staging.suspended(stored.fields()))
-                        .withAnnotation(SUSPENDED_AT, Long.toString(stored.generation() + 1))));
+                step.stating(new FleetObject(Staging.suspended(stored.fields(), stored.fields()))));
   }
 
   /** What the step is to write, less whoever it would let in through the gateway. */

@@ -8,6 +8,7 @@ import dev.fleetwarden.domain.delivery.object.ResourceKind;
 import dev.fleetwarden.domain.delivery.ownership.Ownership;
 import dev.fleetwarden.domain.delivery.snapshot.Snapshot;
 import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.label.LabelSelector;
 import dev.fleetwarden.domain.rbac.RbacKinds;
 import dev.fleetwarden.domain.rbac.Subject;
 import dev.fleetwarden.domain.request.AccessPolicy;
@@ -16,6 +17,7 @@ import dev.fleetwarden.domain.validation.Names;
 import dev.fleetwarden.domain.validation.Violations;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A ProjectPolicy's self-service: who may make projects on its members, and how many.
@@ -32,6 +34,13 @@ public record ProjectOffer(
     boolean suspended) {
   public static final int DEFAULT_MAX_PROJECTS = 1;
   public static final int MOST_PROJECTS = 1000;
+
+  /** The hub takes no edit that empties a selector, as a policy that was made anew may need. */
+  private static final LabelSelector EVERY_MEMBER =
+      new LabelSelector(
+          Set.of(
+              new LabelSelector.Requirement(
+                  Member.NAME_LABEL, LabelSelector.Operator.EXISTS, Set.of())));
 
   public ProjectOffer {
     var violations = new Violations();
@@ -53,6 +62,22 @@ public record ProjectOffer(
 
   public boolean selects(Member member) {
     return member.id().fleet().equals(id.fleet()) && policy.options().selects(member);
+  }
+
+  /** The selector that a project of this offer is to get now. Its own is empty if it is invalid. */
+  public Optional<LabelSelector> selectorFor(Optional<LabelSelector> own) {
+    return Optional.of(editedSelector()).filter(_ -> !suspended && isAheadOf(own));
+  }
+
+  /** Such a project is held, since its own selector may name labels that members have just lost. */
+  public boolean isAheadOf(Optional<LabelSelector> own) {
+    return own.filter(it -> it.equals(policy.options().selector()) || it.equals(editedSelector()))
+        .isEmpty();
+  }
+
+  private LabelSelector editedSelector() {
+    var selector = policy.options().selector();
+    return selector.equals(LabelSelector.EVERYTHING) ? EVERY_MEMBER : selector;
   }
 
   /** The refusal, with what the policy has to say to whoever gets one. */

@@ -8,6 +8,7 @@ import dev.fleetwarden.domain.fleet.Member;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.label.LabelSelector;
+import dev.fleetwarden.domain.lifecycle.Suspension;
 import dev.fleetwarden.domain.rbac.Scope;
 import dev.fleetwarden.domain.rbac.Subject;
 import dev.fleetwarden.domain.status.Readiness;
@@ -41,7 +42,7 @@ public record AccessPolicy(
     Scope scope,
     Duration maxDuration,
     Optional<String> notifySecret,
-    boolean suspended) {
+    Suspension suspension) {
   public static final String KIND = "AccessPolicy";
   public static final int DEFAULT_APPROVALS = 1;
   public static final int MOST_APPROVALS = 10;
@@ -76,8 +77,12 @@ public record AccessPolicy(
     return new PolicyId(KIND, fleet, name);
   }
 
+  public boolean suspended() {
+    return suspension != Suspension.NONE;
+  }
+
   public boolean offersTo(Person person) {
-    return !suspended && Requester.isAmong(person, requesters);
+    return !suspended() && Requester.isAmong(person, requesters);
   }
 
   public boolean isApprover(Person person) {
@@ -109,7 +114,7 @@ public record AccessPolicy(
 
   /** Why the terms are beyond this policy, if they are known to be. */
   public Optional<String> objectionTo(RequestTerms terms, RequestTarget target) {
-    if (suspended) {
+    if (suspended()) {
       return Optional.of("the policy " + name + " is suspended");
     }
     if (!selects(target.member())) {
@@ -153,7 +158,7 @@ public record AccessPolicy(
   }
 
   public Readiness readiness(int selected) {
-    if (suspended) {
+    if (suspended()) {
       return Readiness.idle(Reason.SUSPENDED, "Nothing is offered while it is suspended");
     }
     return selected == 0

@@ -234,7 +234,7 @@ public record AccessRequest(
       return Optional.of(member() + " is no member of the fleet");
     }
     if (rules == null) {
-      return context.policyInvalid()
+      return context.policyOnHold()
           ? Optional.empty()
           : Optional.of("the policy " + policy + " is gone");
     }
@@ -289,7 +289,9 @@ public record AccessRequest(
     }
     if (context.policy().isEmpty()) {
       return Optional.of(
-          "The policy " + policy + (context.policyInvalid() ? " is invalid" : " is gone"));
+          "The policy "
+              + policy
+              + (context.policyOnHold() ? " is invalid or being changed" : " is gone"));
     }
     return context.policy().get().isApprover(context.people().current(person, Instant.MIN))
         ? Optional.empty()

@@ -12,7 +12,6 @@ import java.util.function.Predicate;
 public final class ApplyOrder {
   private static final String GROUP = "UserGroup";
   private static final String TEMPLATE = "ProjectTemplate";
-  private static final String ACCESS_POLICY = "AccessPolicy";
 
   private ApplyOrder() {}
 
@@ -83,11 +82,7 @@ public final class ApplyOrder {
   /** The field is ours alone then, so the file's own apply drops it, also in a later run. */
   private static Step suspension(HubEdit edit) {
     var file = edit.file();
-    // A plain suspension revokes every request, which only the file may ask for.
-    boolean pauses = is(edit, ACCESS_POLICY) && !file.isSuspendedPolicy();
-    return new Step(
-        edit,
-        file.stating(pauses ? Staging.paused(file.fields()) : Staging.suspended(file.fields())));
+    return new Step(edit, file.stating(Staging.suspended(edit.storedFields(), file.fields())));
   }
 
   /** The file, less whoever it would let in through the gateway. */

@@ -2,6 +2,7 @@ package dev.fleetwarden.domain.review;
 
 import dev.fleetwarden.domain.delivery.object.Tree;
 import dev.fleetwarden.domain.fleet.Member;
+import dev.fleetwarden.domain.lifecycle.Suspension;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -15,24 +16,29 @@ public final class Staging {
   /** No operator may be running, so it is not waited for any longer. */
   public static final Duration OPERATOR = Duration.ofSeconds(10);
 
-  /** The annotation that tells an apply's suspension of an AccessPolicy from a person's. */
-  public static final String PAUSED = "fleetwarden.dev/suspended-for-apply";
-
   private static final String SUSPEND = Member.Feature.SUSPENDED.field();
   private static final String GATEWAY = Member.Feature.GATEWAY.field();
   private static final String USERS = "users";
 
   private Staging() {}
 
-  public static Tree.Mapping suspended(Tree.Mapping policy) {
-    return withSpecField(policy, SUSPEND, new Tree.Flag(true));
+  /** The wanted policy, suspended for the time being unless it says so itself. */
+  public static Tree.Mapping suspended(Tree.Mapping stored, Tree.Mapping wanted) {
+    if (has(wanted, SUSPEND)) {
+      return wanted;
+    }
+    var next = new Tree.Text(Long.toString(generationOf(stored) + 1));
+    var metadata = wanted.mappingAt("metadata");
+    var annotations = metadata.mappingAt("annotations").with(Suspension.STAGED_AT, next);
+    return withSpecField(wanted, SUSPEND, new Tree.Flag(true))
+        .with("metadata", metadata.with("annotations", annotations));
   }
 
-  /** An AccessPolicy that offers nothing, and revokes nothing either. */
-  static Tree.Mapping paused(Tree.Mapping policy) {
-    var metadata = policy.mappingAt("metadata");
-    var annotations = metadata.mappingAt("annotations").with(PAUSED, new Tree.Text("true"));
-    return suspended(policy).with("metadata", metadata.with("annotations", annotations));
+  public static Suspension suspensionOf(Tree.Mapping stored) {
+    return Suspension.of(
+        has(stored, SUSPEND),
+        generationOf(stored),
+        stored.textAt("metadata", "annotations", Suspension.STAGED_AT));
   }
 
   /** The wanted UserGroup, less those who are not in it yet. */
@@ -54,14 +60,17 @@ public final class Staging {
 
   /** Whether its status says that an operator has yet to finish with its spec. */
   public static boolean awaitsOperator(Tree.Mapping stored) {
-    var generation = stored.longAt("metadata", "generation").orElse(0L);
     var observed = stored.longAt("status", "observedGeneration");
-    return observed.filter(seen -> seen < generation).isPresent()
+    return observed.filter(seen -> seen < generationOf(stored)).isPresent()
         || stored.itemsAt("status", "conditions").stream()
             .anyMatch(
                 condition ->
                     condition.textAt("type").equals(Optional.of("Reconciling"))
                         && condition.textAt("status").equals(Optional.of("True")));
+  }
+
+  private static long generationOf(Tree.Mapping stored) {
+    return stored.longAt("metadata", "generation").orElse(0L);
   }
 
   private static boolean has(Tree.Mapping object, String flag) {

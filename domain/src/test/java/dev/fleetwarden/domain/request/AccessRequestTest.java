@@ -20,6 +20,7 @@ import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.label.LabelSelector;
 import dev.fleetwarden.domain.label.Labels;
+import dev.fleetwarden.domain.lifecycle.Suspension;
 import dev.fleetwarden.domain.rbac.Scope;
 import dev.fleetwarden.domain.rbac.Subject;
 import dev.fleetwarden.domain.request.RequestStep.Action;
@@ -55,7 +56,7 @@ class AccessRequestTest {
   private Duration longest = Duration.ofHours(4);
   private FleetName policyFleet = FLEET;
   private int approvals = 1;
-  private boolean suspended;
+  private Suspension suspension = Suspension.NONE;
   private boolean invalid;
   private boolean gone;
   private boolean away;
@@ -214,7 +215,7 @@ class AccessRequestTest {
       case "member" -> labels = Labels.of("env", "dev");
       case "duration" -> longest = Duration.ofSeconds(7199);
       case "fleet" -> policyFleet = new FleetName("other");
-      case "suspended" -> suspended = true;
+      case "suspended" -> suspension = Suspension.DELIBERATE;
       default -> namespaces.remove("payments");
     }
 
@@ -240,6 +241,19 @@ class AccessRequestTest {
     invalid = false;
     gone = true;
     assertRevoked(active, "is gone");
+  }
+
+  @Test
+  void aStagedSuspensionGrantsNothingAndRevokesNothing() {
+    var pending = ask();
+    var active = pending.approve(BOB, "", context());
+
+    suspension = Suspension.STAGED;
+
+    assertThat(active.review(context())).isEqualTo(active);
+    assertThat(pending.review(context())).isEqualTo(pending);
+    assertThatThrownBy(() -> pending.approve(BOB, "", context()))
+        .hasMessageContaining("being changed");
   }
 
   @Test
@@ -367,7 +381,7 @@ class AccessRequestTest {
             scope,
             longest,
             Optional.empty(),
-            suspended);
+            suspension);
     var objects = new HashMap<ObjectKey, LiveObject>();
     namespaces.forEach(
         (name, its) -> {
@@ -401,9 +415,9 @@ class AccessRequestTest {
             return since.getOrDefault(recorded.name(), recorded);
           }
         };
-    return new RequestContext(
+    return RequestContext.of(
         Optional.of(policy).filter(_ -> !invalid && !gone),
-        invalid,
+        !gone,
         Optional.of(target),
         people,
         now);

@@ -35,6 +35,10 @@ public final class Intents {
         resource.getKind(), Api.fleetOf(resource), resource.getMetadata().getName());
   }
 
+  public static boolean isForced(HasMetadata resource) {
+    return Api.annotation(resource, FORCE_DELETE).equals(Optional.of("true"));
+  }
+
   /**
    * Throws {@link InvalidSpecException} with all that is wrong.
    *

@@ -14,6 +14,7 @@ import dev.fleetwarden.domain.delivery.object.Metadata;
 import dev.fleetwarden.domain.delivery.object.ObjectVersion;
 import dev.fleetwarden.domain.delivery.placement.DesiredState;
 import dev.fleetwarden.domain.delivery.placement.Intent;
+import dev.fleetwarden.domain.label.LabelSelector;
 import dev.fleetwarden.domain.label.Labels;
 import dev.fleetwarden.domain.project.GeneratedValues;
 import dev.fleetwarden.domain.project.Project;
@@ -100,6 +101,11 @@ public final class Projects {
             null,
             new ProjectSpec.SelfService(offer.id().name(), project.requester().orElseThrow())));
     return resource;
+  }
+
+  /** Empty if it is invalid. */
+  public static Optional<LabelSelector> selectorOf(ProjectResource resource) {
+    return Violations.ifValid(() -> resource.getSpec().toOptions().selector());
   }
 
   public static Optional<String> templateOf(ProjectResource resource) {

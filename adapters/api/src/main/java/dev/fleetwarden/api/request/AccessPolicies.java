@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.delivery.WideningBlanks;
 import dev.fleetwarden.api.rbac.Catalogs;
+import dev.fleetwarden.domain.lifecycle.Suspension;
 import dev.fleetwarden.domain.rbac.Subject;
 import dev.fleetwarden.domain.request.AccessPolicy;
-import dev.fleetwarden.domain.review.Staging;
 import dev.fleetwarden.domain.time.GoDuration;
 import dev.fleetwarden.domain.validation.InvalidSpecException;
 import dev.fleetwarden.domain.validation.Violations;
@@ -24,13 +24,6 @@ public final class AccessPolicies {
     var policy = violations.attempt("spec", () -> toPolicy(resource, spec));
     violations.throwIfAny();
     return policy.orElseThrow();
-  }
-
-  /** Whether an apply has suspended it, while the members' labels change. */
-  public static boolean isPaused(AccessPolicyResource resource) {
-    return resource.getMetadata().getAnnotations().containsKey(Staging.PAUSED)
-        && resource.getSpec() != null
-        && Boolean.TRUE.equals(resource.getSpec().suspend());
   }
 
   private static AccessPolicy toPolicy(AccessPolicyResource resource, AccessPolicySpec spec) {
@@ -65,7 +58,10 @@ public final class AccessPolicies {
         scope.orElseThrow(),
         longest.orElseThrow(),
         secret,
-        Boolean.TRUE.equals(spec.suspend()));
+        Suspension.of(
+            Boolean.TRUE.equals(spec.suspend()),
+            Api.generationOf(resource),
+            Api.annotation(resource, Suspension.STAGED_AT)));
   }
 
   public static Subject subject(AccessPolicySpec.PersonSpec spec) {

@@ -43,9 +43,6 @@ public final class PolicyController<R extends CustomResource<? extends PolicySpe
     extends Controller<R> {
   private static final Logger LOG = LoggerFactory.getLogger(PolicyController.class);
 
-  /** A deletion that a member blocks must still give way if the CRD or the namespace follows. */
-  private static final Duration WHILE_BLOCKED = Duration.ofSeconds(15);
-
   /** An edit that arrives within this costs one status write, not two. */
   private static final Duration SETTLING = Duration.ofMillis(1500);
 
@@ -134,12 +131,12 @@ public final class PolicyController<R extends CustomResource<? extends PolicySpe
     } else {
       publish(deleted, () -> Intents.deleting(deleted, source.kindOf(deleted)));
     }
-    return Next.after(WHILE_BLOCKED);
+    return Next.REST;
   }
 
   @Override
   protected boolean isForced(R resource) {
-    return Api.annotation(resource, Intents.FORCE_DELETE).equals(Optional.of("true"));
+    return Intents.isForced(resource);
   }
 
   @Override

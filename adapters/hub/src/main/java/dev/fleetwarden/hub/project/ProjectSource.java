@@ -46,7 +46,6 @@ public final class ProjectSource extends PolicySource<ProjectResource> {
 
   @Override
   public boolean readInputs(Reconciliation<ProjectResource> pass) {
-
     var template = Projects.templateOf(pass.object()).flatMap(name -> template(pass, name));
     var secret =
         template.flatMap(_ -> pass.secret(ValueSecrets.nameFor(Intents.idOf(pass.object()))));
@@ -58,7 +57,9 @@ public final class ProjectSource extends PolicySource<ProjectResource> {
                     .map(it -> it.getMetadata().getUid() + "@" + Api.generationOf(it))
                     .orElse(""),
                 secret.map(it -> it.getMetadata().getResourceVersion()).orElse("")),
-            RequestedProjectController.isBehind(caches, pass));
+            RequestedProjectController.offerOf(caches, pass)
+                .filter(offer -> offer.isAheadOf(Projects.selectorOf(pass.object())))
+                .isPresent());
     var before = inputs.put(Intents.idOf(pass.object()), now);
     return before == null
         || !before.versions().equals(now.versions())
@@ -70,7 +71,6 @@ public final class ProjectSource extends PolicySource<ProjectResource> {
     var id = Intents.idOf(resource);
     var read = requireNonNull(inputs.get(id));
     if (read.behind()) {
-      // Its own selector may name labels that the members have just lost.
       return Intents.withoutPolicy(resource, kindOf(resource), new DesiredState.Suspended());
     }
     return Projects.toIntent(

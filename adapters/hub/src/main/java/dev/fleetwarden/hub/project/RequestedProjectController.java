@@ -5,11 +5,10 @@ import dev.fleetwarden.api.project.ProjectPolicies;
 import dev.fleetwarden.api.project.ProjectPolicyResource;
 import dev.fleetwarden.api.project.ProjectResource;
 import dev.fleetwarden.api.project.ProjectSpec;
+import dev.fleetwarden.api.project.Projects;
 import dev.fleetwarden.application.runtime.Next;
-import dev.fleetwarden.domain.fleet.Member;
 import dev.fleetwarden.domain.label.LabelSelector;
 import dev.fleetwarden.domain.project.ProjectOffer;
-import dev.fleetwarden.domain.validation.Violations;
 import dev.fleetwarden.kubeclient.control.Controller;
 import dev.fleetwarden.kubeclient.control.ControllerOptions;
 import dev.fleetwarden.kubeclient.control.Reconciliation;
@@ -17,8 +16,6 @@ import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.kubeclient.resource.ObjectName;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,13 +23,6 @@ import org.jspecify.annotations.Nullable;
  * any.
  */
 public final class RequestedProjectController extends Controller<ProjectResource> {
-  /** The CRD takes no edit that empties a selector, as a policy that was made anew may need. */
-  private static final LabelSelector EVERY_MEMBER =
-      new LabelSelector(
-          Set.of(
-              new LabelSelector.Requirement(
-                  Member.NAME_LABEL, LabelSelector.Operator.EXISTS, Set.of())));
-
   public RequestedProjectController(WatchCaches caches) {
     super(caches, ControllerOptions.of(ProjectResource.class).withConcurrency(8));
   }
@@ -44,21 +34,14 @@ public final class RequestedProjectController extends Controller<ProjectResource
 
   @Override
   protected Next reconcile(Reconciliation<ProjectResource> pass) {
-    selectorToFollow(caches, pass, offer -> !offer.suspended())
+    offerOf(caches, pass)
+        .flatMap(offer -> offer.selectorFor(Projects.selectorOf(pass.object())))
         .ifPresent(wanted -> select(pass.object(), wanted));
     return Next.REST;
   }
 
-  /** Whether the project has yet to get its policy's selector, which a suspension holds back. */
-  static boolean isBehind(WatchCaches caches, Reconciliation<ProjectResource> pass) {
-    return selectorToFollow(caches, pass, _ -> true).isPresent();
-  }
-
-  private static Optional<LabelSelector> selectorToFollow(
-      WatchCaches caches, Reconciliation<ProjectResource> pass, Predicate<ProjectOffer> counts) {
-    var spec = pass.object().getSpec();
-    var current = Violations.ifValid(() -> spec.toOptions().selector());
-    return Optional.ofNullable(spec)
+  static Optional<ProjectOffer> offerOf(WatchCaches caches, Reconciliation<ProjectResource> pass) {
+    return Optional.ofNullable(pass.object().getSpec())
         .map(ProjectSpec::selfService)
         .map(ProjectSpec.SelfService::policy)
         .flatMap(
@@ -66,15 +49,7 @@ public final class RequestedProjectController extends Controller<ProjectResource
                 pass.read(
                     caches.of(ProjectPolicyResource.class),
                     new ObjectName(pass.name().namespace(), name)))
-        .flatMap(ProjectPolicies::offerOf)
-        .filter(counts)
-        .map(offer -> offer.policy().options().selector())
-        .map(
-            wanted ->
-                wanted.equals(LabelSelector.EVERYTHING) && !current.equals(Optional.of(wanted))
-                    ? EVERY_MEMBER
-                    : wanted)
-        .filter(wanted -> !current.equals(Optional.of(wanted)));
+        .flatMap(ProjectPolicies::offerOf);
   }
 
   private void select(ProjectResource project, LabelSelector members) {

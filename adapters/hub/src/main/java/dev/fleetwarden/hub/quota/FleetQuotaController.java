@@ -35,9 +35,6 @@ import java.util.stream.Collectors;
 
 /** Hands each FleetQuota to {@link LendQuotas}, holds its finalizer, and tells how it stands. */
 public final class FleetQuotaController extends Controller<FleetQuotaResource> {
-  /** A deletion that a member blocks must still give way if the CRD or the namespace follows. */
-  private static final Duration WHILE_BLOCKED = Duration.ofSeconds(15);
-
   /** A passing state that ends within this costs no status write. */
   private static final Duration SETTLING = Duration.ofMillis(750);
 
@@ -97,12 +94,12 @@ public final class FleetQuotaController extends Controller<FleetQuotaResource> {
     if (quotas.release(publish(pass.object()))) {
       pass.removeFinalizer();
     }
-    return Next.after(WHILE_BLOCKED);
+    return Next.REST;
   }
 
   @Override
   protected boolean isForced(FleetQuotaResource resource) {
-    return Api.annotation(resource, Intents.FORCE_DELETE).equals(Optional.of("true"));
+    return Intents.isForced(resource);
   }
 
   @Override

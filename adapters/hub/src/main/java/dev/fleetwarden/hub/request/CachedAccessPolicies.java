@@ -51,7 +51,6 @@ public final class CachedAccessPolicies implements AccessPolicyDirectory, Servic
   public List<PolicyId> invalid() {
     return cache.list().stream()
         .filter(each -> !each.isMarkedForDeletion() && mapped.getUnchecked(each).isEmpty())
-        .filter(each -> !AccessPolicies.isPaused(each))
         .map(Intents::idOf)
         .toList();
   }
@@ -71,9 +70,8 @@ public final class CachedAccessPolicies implements AccessPolicyDirectory, Servic
     // The cache is shared, and closed by its owner.
   }
 
-  /** A paused policy counts as an invalid one does: it grants nothing, and takes nothing away. */
   private static Optional<AccessPolicy> inEffect(AccessPolicyResource resource) {
-    return resource.isMarkedForDeletion() || AccessPolicies.isPaused(resource)
+    return resource.isMarkedForDeletion()
         ? Optional.empty()
         : Violations.ifValid(() -> AccessPolicies.toPolicy(resource));
   }

@@ -35,6 +35,9 @@ public abstract class Controller<R extends HasMetadata> implements Service {
   private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
   private static final Duration AFTER_CONFLICT = Duration.ofMillis(200);
 
+  /** A deletion that is blocked must still give way if the CRD or the namespace follows. */
+  private static final Duration WHILE_BLOCKED = Duration.ofSeconds(15);
+
   protected final WatchCaches caches;
   private final ControllerOptions<R> options;
   private final WorkQueue<String> startUp = new WorkQueue<>("start-up", _ -> begin());
@@ -247,7 +250,7 @@ public abstract class Controller<R extends HasMetadata> implements Service {
       case CLEAN_UP -> {
         var next = reconcileDeletion(pass);
         if (pass.hasFinalizer()) {
-          return next;
+          return next instanceof Next.Rest ? Next.after(WHILE_BLOCKED) : next;
         }
       }
     }
