@@ -291,6 +291,8 @@
             <systemPropertyVariables>
               <fleetwarden.checkout>${maven.multiModuleProjectDirectory}</fleetwarden.checkout>
               <guice_bytecode_gen_option>DISABLED</guice_bytecode_gen_option>
+              <!-- fabric8's client passes its key through a key store in memory. -->
+              <keystore.pkcs12.keyPbeIterationCount>1</keystore.pkcs12.keyPbeIterationCount>
               <!-- Without the optimising compiler, AES takes four times as long as ChaCha20. -->
               <jdk.tls.client.cipherSuites>TLS_CHACHA20_POLY1305_SHA256,TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256,TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256</jdk.tls.client.cipherSuites>
             </systemPropertyVariables>
