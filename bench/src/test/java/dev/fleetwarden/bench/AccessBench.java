@@ -1,8 +1,8 @@
 package dev.fleetwarden.bench;
 
 import com.google.common.io.MoreFiles;
-import dev.fleetwarden.bootstrap.LoopbackSite;
 import dev.fleetwarden.bootstrap.access.PublicEndpoint;
+import dev.fleetwarden.bootstrap.sandbox.LoopbackSite;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.kubeserver.Ports;
 import java.nio.file.Files;

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fleetwarden.bench.Tenant;
-import dev.fleetwarden.bootstrap.LoopbackSite;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.bootstrap.access.PublicEndpoint;
-import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.bootstrap.sandbox.LoopbackSite;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.quota.QuotaScope;
 import dev.fleetwarden.kubeserver.Ports;

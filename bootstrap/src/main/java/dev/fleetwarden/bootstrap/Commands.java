@@ -1,9 +1,12 @@
 package dev.fleetwarden.bootstrap;
 
-import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.application.access.signin.SignOut;
 import dev.fleetwarden.application.fleet.FleetView;
 import dev.fleetwarden.application.lock.LockUser;
 import dev.fleetwarden.bootstrap.install.Installer;
+import dev.fleetwarden.bootstrap.operator.Agent;
+import dev.fleetwarden.bootstrap.operator.Operator;
+import dev.fleetwarden.bootstrap.sandbox.SandboxSignIn;
 import dev.fleetwarden.cli.Cli;
 import dev.fleetwarden.cli.CompletionCommand;
 import dev.fleetwarden.cli.Terminal;

@@ -1,4 +1,4 @@
-/** Main, and the wiring of use cases to adapters. */
+/** Main, and the wiring of commands to adapters. */
 @NullMarked
 package dev.fleetwarden.bootstrap;
 

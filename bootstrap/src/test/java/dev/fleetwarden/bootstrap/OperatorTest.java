@@ -2,6 +2,8 @@ package dev.fleetwarden.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fleetwarden.bootstrap.operator.Leadership;
+import dev.fleetwarden.bootstrap.operator.Operator;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.cli.run.RunOptions;
 import dev.fleetwarden.testkit.TestCluster;

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.api.fleet.MemberClusterSpec;
+import dev.fleetwarden.bootstrap.operator.Operator;
 import dev.fleetwarden.cli.run.RunOptions;
 import dev.fleetwarden.hub.runtime.SystemNamespace;
 import dev.fleetwarden.kubeclient.config.Kubeconfigs;

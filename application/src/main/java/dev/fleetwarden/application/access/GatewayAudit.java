@@ -1,7 +1,7 @@
 package dev.fleetwarden.application.access;
 
 import dev.fleetwarden.domain.access.Person;
-import dev.fleetwarden.domain.access.RequestInfo;
+import dev.fleetwarden.domain.access.gateway.RequestInfo;
 import dev.fleetwarden.domain.fleet.MemberId;
 import java.util.Optional;
 

@@ -1,11 +1,13 @@
 package dev.fleetwarden.application.access;
 
+import dev.fleetwarden.application.access.signin.Authenticator;
 import dev.fleetwarden.application.delivery.registry.FleetRegistry;
 import dev.fleetwarden.application.lock.LockDirectory;
 import dev.fleetwarden.application.lock.RecordedLocks;
-import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.GatewayAccess;
 import dev.fleetwarden.domain.access.Person;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.MemberStatus;

@@ -1,5 +1,6 @@
 package dev.fleetwarden.application.access;
 
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.fleet.FleetName;
 

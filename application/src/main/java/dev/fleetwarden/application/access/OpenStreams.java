@@ -2,6 +2,7 @@ package dev.fleetwarden.application.access;
 
 import dev.fleetwarden.application.runtime.Next;
 import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.application.runtime.WorkQueue;
 import java.time.Duration;
 import java.util.HashMap;

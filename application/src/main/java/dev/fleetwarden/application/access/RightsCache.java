@@ -4,6 +4,7 @@ import dev.fleetwarden.application.delivery.registry.FleetRegistry;
 import dev.fleetwarden.application.runtime.BoundedWait;
 import dev.fleetwarden.application.runtime.Next;
 import dev.fleetwarden.application.runtime.Service;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.application.runtime.WorkQueue;
 import dev.fleetwarden.domain.access.MemberRights;
 import dev.fleetwarden.domain.delivery.object.ResourceKind;

@@ -1,4 +1,4 @@
-/** Signing people in, and answering who has access. */
+/** Who reaches a member through the gateway, and answers to who has access. */
 @NullMarked
 package dev.fleetwarden.application.access;
 

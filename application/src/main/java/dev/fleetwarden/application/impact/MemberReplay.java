@@ -7,12 +7,12 @@ import dev.fleetwarden.domain.delivery.object.Selection;
 import dev.fleetwarden.domain.delivery.object.Write;
 import dev.fleetwarden.domain.impact.AdmissionChange;
 import dev.fleetwarden.domain.impact.ApiObject;
-import dev.fleetwarden.domain.impact.MemberFindings;
 import dev.fleetwarden.domain.impact.PolicyChange;
 import dev.fleetwarden.domain.impact.Replay;
 import dev.fleetwarden.domain.impact.ServedApi;
 import dev.fleetwarden.domain.impact.ServedKind;
 import dev.fleetwarden.domain.impact.Undecided;
+import dev.fleetwarden.domain.impact.WorkloadVerdicts;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -25,7 +25,7 @@ final class MemberReplay implements PolicyChange.Source {
   private final MemberObjects member;
   private final Judge judge;
   private final Runnable afterPage;
-  private final MemberFindings findings = new MemberFindings();
+  private final WorkloadVerdicts findings = new WorkloadVerdicts();
 
   MemberReplay(MemberObjects member, Judge judge, Runnable afterPage) {
     this.member = member;
@@ -34,7 +34,7 @@ final class MemberReplay implements PolicyChange.Source {
   }
 
   /** What was found before a failure stands. */
-  MemberFindings run(List<Write> writes) {
+  WorkloadVerdicts run(List<Write> writes) {
     try {
       replay(member.api(), writes);
     } catch (NoAnswer e) {

@@ -21,7 +21,7 @@ import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.MemberStatus;
 import dev.fleetwarden.domain.project.Allocation;
 import dev.fleetwarden.domain.project.Allocator;
-import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.domain.project.IdLedger;
 import dev.fleetwarden.domain.project.NamespaceListing;
 import dev.fleetwarden.domain.project.ProjectAnnotations;
 import dev.fleetwarden.domain.project.ProjectPolicy;
@@ -47,10 +47,10 @@ public final class AllocateProjects implements AutoCloseable {
 
   private final FleetRegistry registry;
   private final DeliveryEngine engine;
-  private final LedgerStore store;
+  private final IdLedgerStore store;
   private final InstantSource clock;
   private final Map<FleetName, List<Intent>> wanted = new ConcurrentHashMap<>();
-  private final Map<FleetName, LedgerStore.Stored> ledgers = new ConcurrentHashMap<>();
+  private final Map<FleetName, IdLedgerStore.Stored> ledgers = new ConcurrentHashMap<>();
   private final Pacing<FleetName> pacing;
   private final Set<PolicyId> published = ConcurrentHashMap.newKeySet();
   private final Map<PolicyId, ProjectProgress> progress = new ConcurrentHashMap<>();
@@ -59,7 +59,7 @@ public final class AllocateProjects implements AutoCloseable {
   private final WorkQueue<FleetName> passes = new WorkQueue<>("projects", this::pass);
 
   public AllocateProjects(
-      FleetRegistry registry, DeliveryEngine engine, LedgerStore store, InstantSource clock) {
+      FleetRegistry registry, DeliveryEngine engine, IdLedgerStore store, InstantSource clock) {
     this.registry = registry;
     this.engine = engine;
     this.store = store;
@@ -137,34 +137,34 @@ public final class AllocateProjects implements AutoCloseable {
   }
 
   private AllocationResult allocate(FleetName fleet, List<ProjectPolicy> policies, Instant now) {
-    LedgerStore.Result known = ledgers.get(fleet);
+    IdLedgerStore.Result known = ledgers.get(fleet);
     return switch (known == null ? store.load(fleet) : known) {
-      case LedgerStore.Failed(var cause) -> AllocationResult.failed(Ledger.UNKNOWN, cause);
-      case LedgerStore.Stored basis -> {
+      case IdLedgerStore.Failed(var cause) -> AllocationResult.failed(IdLedger.UNKNOWN, cause);
+      case IdLedgerStore.Stored basis -> {
         ledgers.put(fleet, basis);
         var allocation = decide(fleet, policies, basis.ledger(), now);
         yield switch (allocation.ledger().equals(basis.ledger())
             ? basis
             : store.save(fleet, allocation.ledger(), basis)) {
-          case LedgerStore.Stored saved -> {
+          case IdLedgerStore.Stored saved -> {
             ledgers.put(fleet, saved);
             yield new AllocationResult(allocation, Optional.empty());
           }
-          case LedgerStore.Failed(Failure.Stale stale) -> {
+          case IdLedgerStore.Failed(Failure.Stale stale) -> {
             ledgers.remove(fleet);
             // A ledger that someone else has changed is not one to annotate from.
             yield known == null
-                ? AllocationResult.failed(Ledger.UNKNOWN, stale)
+                ? AllocationResult.failed(IdLedger.UNKNOWN, stale)
                 : allocate(fleet, policies, now);
           }
-          case LedgerStore.Failed(var cause) -> AllocationResult.failed(basis.ledger(), cause);
+          case IdLedgerStore.Failed(var cause) -> AllocationResult.failed(basis.ledger(), cause);
         };
       }
     };
   }
 
   private Allocation decide(
-      FleetName fleet, List<ProjectPolicy> policies, Ledger ledger, Instant now) {
+      FleetName fleet, List<ProjectPolicy> policies, IdLedger ledger, Instant now) {
     return pacing.timing(
         fleet, () -> Allocator.decide(policies, listNamespaces(fleet), ledger, now));
   }

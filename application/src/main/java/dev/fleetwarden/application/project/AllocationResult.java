@@ -3,7 +3,7 @@ package dev.fleetwarden.application.project;
 import dev.fleetwarden.domain.delivery.outcome.Outcome;
 import dev.fleetwarden.domain.fleet.Failure;
 import dev.fleetwarden.domain.project.Allocation;
-import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.domain.project.IdLedger;
 import dev.fleetwarden.domain.project.ProjectAnnotations;
 import dev.fleetwarden.domain.project.ProjectPolicy;
 import dev.fleetwarden.domain.status.Readiness;
@@ -18,9 +18,9 @@ import java.util.Optional;
  */
 record AllocationResult(Allocation allocation, Optional<Failure> fault) {
   static final AllocationResult NOTHING =
-      new AllocationResult(unchanged(Ledger.UNKNOWN), Optional.empty());
+      new AllocationResult(unchanged(IdLedger.UNKNOWN), Optional.empty());
 
-  static AllocationResult failed(Ledger stored, Failure cause) {
+  static AllocationResult failed(IdLedger stored, Failure cause) {
     var message = "the ledger cannot be kept in the hub: " + cause.message();
     return new AllocationResult(
         unchanged(stored), Optional.of(new Failure.Retriable(cause.reason(), message)));
@@ -43,14 +43,14 @@ record AllocationResult(Allocation allocation, Optional<Failure> fault) {
     return new ProjectProgress(
         delivered.with(readiness),
         Optional.of(allocation.ledger())
-            .filter(Ledger::isWhole)
+            .filter(IdLedger::isWhole)
             .map(
                 ledger ->
                     new ProjectProgress.Usage(
                         policy.pool().capacity(), ledger.takenFrom(policy.pool()))));
   }
 
-  private static Allocation unchanged(Ledger ledger) {
+  private static Allocation unchanged(IdLedger ledger) {
     return new Allocation(ledger, List.of(), Map.of(), Optional.empty());
   }
 }

@@ -1,6 +1,6 @@
 package dev.fleetwarden.application.project;
 
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.delivery.object.PolicyId;
 import dev.fleetwarden.domain.fleet.MemberId;

@@ -1,8 +1,8 @@
 package dev.fleetwarden.application.project;
 
 import dev.fleetwarden.application.access.MemberChanges;
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.delivery.registry.FleetRegistry;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.delivery.object.LiveObject;
 import dev.fleetwarden.domain.delivery.object.ObjectKey;
 import dev.fleetwarden.domain.delivery.object.PolicyId;

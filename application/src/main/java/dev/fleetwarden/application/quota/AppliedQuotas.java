@@ -2,10 +2,10 @@ package dev.fleetwarden.application.quota;
 
 import dev.fleetwarden.application.access.MyAccess;
 import dev.fleetwarden.application.access.RightsCache;
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.delivery.registry.FleetRegistry;
 import dev.fleetwarden.application.fleet.FleetOverview;
 import dev.fleetwarden.application.fleet.FleetView;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.access.Question;
 import dev.fleetwarden.domain.delivery.object.LiveObject;

@@ -1,6 +1,6 @@
 package dev.fleetwarden.application.request;
 
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.fleet.MemberId;
 import java.time.InstantSource;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.fleetwarden.application.request;
 
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.request.AccessRequest;
 import dev.fleetwarden.domain.request.RequestRefused;

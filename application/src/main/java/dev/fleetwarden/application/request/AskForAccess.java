@@ -1,7 +1,7 @@
 package dev.fleetwarden.application.request;
 
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.runtime.BoundedWait;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.delivery.object.ResourceKind;
 import dev.fleetwarden.domain.fleet.FleetName;

@@ -1,11 +1,11 @@
 package dev.fleetwarden.application.request;
 
 import dev.fleetwarden.application.access.GroupDirectory;
-import dev.fleetwarden.application.access.SessionStore;
+import dev.fleetwarden.application.access.signin.SessionStore;
 import dev.fleetwarden.application.lock.LockDirectory;
 import dev.fleetwarden.domain.access.Person;
-import dev.fleetwarden.domain.access.SealedAssertion;
-import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.domain.access.signin.SealedAssertion;
+import dev.fleetwarden.domain.access.signin.Session;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.request.AccessRequest;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fleetwarden.application.fleet.FleetOverview;
 import dev.fleetwarden.application.fleet.FleetView;
 import dev.fleetwarden.application.quota.AppliedQuotas;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.delivery.object.PolicyId;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.label.LabelSelector;

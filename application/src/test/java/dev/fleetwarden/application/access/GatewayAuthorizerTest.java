@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fleetwarden.application.delivery.registry.FakeMember;
-import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.application.runtime.Unavailable;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.domain.delivery.object.Marks;
 import dev.fleetwarden.domain.delivery.object.Metadata;
 import dev.fleetwarden.domain.delivery.object.ObjectKey;
@@ -38,7 +39,7 @@ class GatewayAuthorizerTest extends GatewayFixture {
   @Test
   void aStrangerDoesNotLearnWhichMembersExist() {
     assertThat(List.of(one.id(), MemberId.of("fleet", "absent")))
-        .map(member -> authorizer.admit(TokenCipher.newToken(), member))
+        .map(member -> authorizer.admit(unknownToken(), member))
         .containsOnly(new GatewayDecision.NotSignedIn());
   }
 

@@ -2,6 +2,8 @@ package dev.fleetwarden.application.access;
 
 import static dev.fleetwarden.application.Await.soon;
 
+import dev.fleetwarden.application.access.signin.SignInFixture;
+import dev.fleetwarden.application.access.signin.StoredSignIns;
 import dev.fleetwarden.application.delivery.registry.FakeFleet;
 import dev.fleetwarden.application.delivery.registry.FakeMember;
 import dev.fleetwarden.application.delivery.registry.FleetRegistry;

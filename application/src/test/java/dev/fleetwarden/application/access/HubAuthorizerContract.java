@@ -3,6 +3,7 @@ package dev.fleetwarden.application.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.rbac.Subject;

@@ -3,7 +3,8 @@ package dev.fleetwarden.application.access;
 import static dev.fleetwarden.application.Await.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.application.access.signin.SignInFixture;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -79,8 +80,8 @@ class OpenStreamsTest extends SignInFixture {
 
   @Test
   void aStreamThatHasEndedIsLeftAlone() {
-    keep("ended", TokenCipher.newToken()).close();
-    keep("open", TokenCipher.newToken());
+    keep("ended", unknownToken()).close();
+    keep("open", unknownToken());
 
     streams.start();
 
@@ -107,10 +108,10 @@ class OpenStreamsTest extends SignInFixture {
   @Test
   void aStreamThatOpensAfterAQuietSpellIsWatchedToo() {
     streams.start();
-    keep("first", TokenCipher.newToken());
+    keep("first", unknownToken());
     soon().during(Duration.ofMillis(600)).until(() -> cut.contains("first"));
 
-    keep("second", TokenCipher.newToken());
+    keep("second", unknownToken());
 
     soon().until(() -> cut.contains("second"));
   }

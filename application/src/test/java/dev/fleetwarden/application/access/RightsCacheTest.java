@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fleetwarden.application.delivery.registry.FakeMember;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.MemberRights;
 import dev.fleetwarden.domain.delivery.snapshot.Listing;
 import dev.fleetwarden.domain.rbac.RbacKinds;

@@ -43,7 +43,7 @@ import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.label.Labels;
 import dev.fleetwarden.domain.lock.AccessLock;
 import dev.fleetwarden.domain.lock.LockKind;
-import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.domain.project.IdLedger;
 import dev.fleetwarden.domain.rbac.BindingContent;
 import dev.fleetwarden.domain.rbac.RbacKinds;
 import dev.fleetwarden.domain.rbac.RoleRef;
@@ -507,7 +507,7 @@ class RestoreFleetTest extends BackupFixture {
   void aRestoredLedgerIsMarkedAsOneThatMayLackBlocks() {
     old.put(ledger("ledger", "head"));
     restore(backup(), Consent.ALL);
-    assertThat(hub.get(ledger("ledger", "head")).annotation(Ledger.RESTORED)).isPresent();
+    assertThat(hub.get(ledger("ledger", "head")).annotation(IdLedger.RESTORED)).isPresent();
   }
 
   @ParameterizedTest

@@ -2,7 +2,7 @@ package dev.fleetwarden.application.lock;
 
 import static dev.fleetwarden.application.request.RequestFixture.FLEET;
 
-import dev.fleetwarden.application.access.FakeSessions;
+import dev.fleetwarden.application.access.signin.FakeSessions;
 import dev.fleetwarden.application.delivery.DeliveryEngine;
 import dev.fleetwarden.application.delivery.EngineFixture;
 import dev.fleetwarden.application.delivery.registry.FakeFleet;

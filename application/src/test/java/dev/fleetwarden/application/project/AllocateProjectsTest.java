@@ -21,7 +21,7 @@ import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.label.LabelSelector;
 import dev.fleetwarden.domain.project.Block;
 import dev.fleetwarden.domain.project.GeneratedValues;
-import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.domain.project.IdLedger;
 import dev.fleetwarden.domain.project.Pool;
 import dev.fleetwarden.domain.project.Project;
 import dev.fleetwarden.domain.project.ProjectAnnotations;
@@ -46,7 +46,7 @@ class AllocateProjectsTest extends EngineFixture {
   private static final Optional<Readiness> READY =
       Optional.of(Readiness.ready(Outcome.Reason.SYNCED, ""));
 
-  private final FakeLedgerStore store = new FakeLedgerStore();
+  private final FakeIdLedgerStore store = new FakeIdLedgerStore();
   private final Intent intent = intent();
 
   @AutoClose
@@ -94,8 +94,9 @@ class AllocateProjectsTest extends EngineFixture {
     awaitBlock(one, "shop", 0);
     var entries = new HashMap<>(store.stored(FLEET).ledger().entries());
     entries.put(
-        "rival", new Ledger.Entry(Optional.of(Pool.DEFAULT.block(1)), Set.of(), Optional.empty()));
-    store.put(FLEET, new Ledger(entries, true));
+        "rival",
+        new IdLedger.Entry(Optional.of(Pool.DEFAULT.block(1)), Set.of(), Optional.empty()));
+    store.put(FLEET, new IdLedger(entries, true));
 
     create(one, "bank");
 
@@ -174,7 +175,7 @@ class AllocateProjectsTest extends EngineFixture {
         new Intent(
             new PolicyId(Project.KIND, FLEET, "shop"),
             1,
-            new ProjectKind.Standing("shop"),
+            new ProjectKind.Existing("shop"),
             Marks.FLEETWARDEN,
             intent.options(),
             new DesiredState.Active(project)));

@@ -11,7 +11,7 @@ import dev.fleetwarden.domain.delivery.placement.Intent;
 import dev.fleetwarden.domain.delivery.placement.Placement;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.label.LabelSelector;
-import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.domain.project.IdLedger;
 import dev.fleetwarden.domain.project.Pool;
 import dev.fleetwarden.domain.project.ProjectAnnotations;
 import dev.fleetwarden.domain.project.ProjectPolicy;
@@ -24,14 +24,14 @@ class ProjectProgressTest {
   @Test
   void isAboutItsPolicyUnderAnyLedgerButNotAboutANamesake() {
     var outcome =
-        Outcome.of(intent(Pool.DEFAULT, new Ledger(Map.of(), true)), List.of(), Placement.NONE);
+        Outcome.of(intent(Pool.DEFAULT, new IdLedger(Map.of(), true)), List.of(), Placement.NONE);
     var progress = new ProjectProgress(outcome, Optional.empty());
-    assertThat(progress.isAbout(intent(Pool.DEFAULT, Ledger.UNKNOWN))).isTrue();
-    assertThat(progress.isAbout(intent(Pool.parse("1000-1999/10", "s0:/2", 5), Ledger.UNKNOWN)))
+    assertThat(progress.isAbout(intent(Pool.DEFAULT, IdLedger.UNKNOWN))).isTrue();
+    assertThat(progress.isAbout(intent(Pool.parse("1000-1999/10", "s0:/2", 5), IdLedger.UNKNOWN)))
         .isFalse();
   }
 
-  private static Intent intent(Pool pool, Ledger ledger) {
+  private static Intent intent(Pool pool, IdLedger ledger) {
     var options = DeliveryOptions.selecting(LabelSelector.EVERYTHING);
     var policy =
         new ProjectPolicy(

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fleetwarden.application.access.FakeGroups;
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.delivery.registry.FakeFleet;
 import dev.fleetwarden.application.delivery.registry.FakeMember;
 import dev.fleetwarden.application.delivery.registry.FleetRegistry;
 import dev.fleetwarden.application.lock.FakeLocks;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.delivery.object.Content;
 import dev.fleetwarden.domain.delivery.object.Marks;

@@ -34,7 +34,7 @@ public abstract class QuotaLedgerStoreContract {
                       "uid-2",
                       new QuotaLedger.Grant(Amounts.NONE, 0),
                       LIMIT,
-                      QuotaLedger.Phase.ECHOED,
+                      QuotaLedger.RecountState.ECHOED,
                       THEN))));
 
   protected abstract QuotaLedgerStore store();

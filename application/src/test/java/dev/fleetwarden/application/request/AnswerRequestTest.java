@@ -13,7 +13,7 @@ import static dev.fleetwarden.application.request.RequestFixture.terms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.request.RequestState;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.fleetwarden.application.request;
 
-import dev.fleetwarden.application.access.FakeRemote;
+import dev.fleetwarden.application.access.signin.FakeRemote;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.request.AccessRequest;
 import dev.fleetwarden.domain.request.RequestId;

@@ -5,7 +5,7 @@ import static dev.fleetwarden.application.request.RequestFixture.BOB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.request.RequestStep;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -11,9 +11,9 @@ import static dev.fleetwarden.application.request.RequestFixture.terms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.delivery.EngineFixture;
 import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.delivery.object.ObjectKey;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.rbac.BindingContent;

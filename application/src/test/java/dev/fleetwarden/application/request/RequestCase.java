@@ -2,12 +2,12 @@ package dev.fleetwarden.application.request;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fleetwarden.application.access.FakeSessions;
-import dev.fleetwarden.application.access.StoredSignIns;
+import dev.fleetwarden.application.access.signin.FakeSessions;
+import dev.fleetwarden.application.access.signin.StoredSignIns;
 import dev.fleetwarden.domain.access.Person;
-import dev.fleetwarden.domain.access.Provider;
-import dev.fleetwarden.domain.access.SealedAssertion;
-import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.domain.access.signin.Provider;
+import dev.fleetwarden.domain.access.signin.SealedAssertion;
+import dev.fleetwarden.domain.access.signin.Session;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

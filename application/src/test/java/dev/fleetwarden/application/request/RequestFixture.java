@@ -3,7 +3,7 @@ package dev.fleetwarden.application.request;
 import static dev.fleetwarden.application.Await.soon;
 
 import dev.fleetwarden.application.access.FakeGroups;
-import dev.fleetwarden.application.access.SessionStore;
+import dev.fleetwarden.application.access.signin.SessionStore;
 import dev.fleetwarden.application.delivery.DeliveryEngine;
 import dev.fleetwarden.application.delivery.registry.FakeFleet;
 import dev.fleetwarden.application.delivery.registry.FakeMember;

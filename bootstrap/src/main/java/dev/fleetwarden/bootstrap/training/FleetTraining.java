@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetwarden.api.Api;
-import dev.fleetwarden.bootstrap.Operator;
+import dev.fleetwarden.bootstrap.operator.Operator;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.cli.run.RunOptions;
 import dev.fleetwarden.kubeclient.resource.Json;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetwarden.application.cluster.Endpoint;
 import dev.fleetwarden.bootstrap.Commands;
-import dev.fleetwarden.bootstrap.LoopbackSite;
+import dev.fleetwarden.bootstrap.sandbox.LoopbackSite;
 import dev.fleetwarden.cli.Cli;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.kubeclient.config.KubeconfigText;

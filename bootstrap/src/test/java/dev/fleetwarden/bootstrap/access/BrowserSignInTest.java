@@ -3,10 +3,10 @@ package dev.fleetwarden.bootstrap.access;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.fleetwarden.bootstrap.Commands;
-import dev.fleetwarden.bootstrap.LoopbackSite;
 import dev.fleetwarden.bootstrap.TestCli;
 import dev.fleetwarden.bootstrap.TestFleet;
-import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.bootstrap.sandbox.LoopbackSite;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.kubeclient.config.ClientCredentials;
 import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.kubeserver.Ports;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetwarden.bootstrap.LoopbackSite;
 import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.bootstrap.sandbox.LoopbackSite;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.hub.runtime.SystemNamespace;
 import dev.fleetwarden.kubeclient.config.Kubeconfigs;

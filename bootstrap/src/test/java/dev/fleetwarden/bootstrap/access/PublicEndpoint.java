@@ -1,14 +1,14 @@
 package dev.fleetwarden.bootstrap.access;
 
-import dev.fleetwarden.application.access.RemoteHub;
+import dev.fleetwarden.application.access.signin.RemoteHub;
 import dev.fleetwarden.application.cluster.ClientCredential;
 import dev.fleetwarden.application.cluster.ClusterAccess;
 import dev.fleetwarden.application.cluster.Endpoint;
 import dev.fleetwarden.application.request.RemoteRequests;
-import dev.fleetwarden.bootstrap.LoopbackSite;
 import dev.fleetwarden.bootstrap.TestFleet;
-import dev.fleetwarden.domain.access.BearerToken;
-import dev.fleetwarden.domain.access.GatewayPath;
+import dev.fleetwarden.bootstrap.sandbox.LoopbackSite;
+import dev.fleetwarden.domain.access.gateway.GatewayPath;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.kubeclient.config.ClientCredentials;
 import dev.fleetwarden.kubeclient.transport.KubeConnection;

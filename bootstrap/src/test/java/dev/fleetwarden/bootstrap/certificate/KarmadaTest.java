@@ -3,9 +3,9 @@ package dev.fleetwarden.bootstrap.certificate;
 import static dev.fleetwarden.bootstrap.TestFleet.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fleetwarden.bootstrap.Agent;
 import dev.fleetwarden.bootstrap.TestCli;
 import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.bootstrap.operator.Agent;
 import dev.fleetwarden.cli.Cli;
 import dev.fleetwarden.cli.certificate.AgentOptions;
 import dev.fleetwarden.testkit.TestCluster;

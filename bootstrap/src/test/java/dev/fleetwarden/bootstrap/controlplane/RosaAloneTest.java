@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fleetwarden.api.ClusterApi;
 import dev.fleetwarden.bootstrap.Backups;
-import dev.fleetwarden.bootstrap.Leadership;
-import dev.fleetwarden.bootstrap.Operator;
 import dev.fleetwarden.bootstrap.TestCli;
+import dev.fleetwarden.bootstrap.operator.Leadership;
+import dev.fleetwarden.bootstrap.operator.Operator;
 import dev.fleetwarden.cli.run.RunOptions;
 import dev.fleetwarden.domain.controlplane.ControlPlane;
 import dev.fleetwarden.domain.controlplane.rosa.VersionGate;

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetwarden.application.cluster.Endpoint;
-import dev.fleetwarden.bootstrap.LoopbackSite;
-import dev.fleetwarden.bootstrap.Operator;
 import dev.fleetwarden.bootstrap.TestCli;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.bootstrap.access.PublicEndpoint;
 import dev.fleetwarden.bootstrap.controlplane.RosaFleet;
 import dev.fleetwarden.bootstrap.k0rdent.K0rdentCrds;
+import dev.fleetwarden.bootstrap.operator.Operator;
+import dev.fleetwarden.bootstrap.sandbox.LoopbackSite;
 import dev.fleetwarden.cli.run.RunOptions;
 import dev.fleetwarden.domain.certificate.CertificateOrder;
 import dev.fleetwarden.domain.certificate.CertificateSubject;

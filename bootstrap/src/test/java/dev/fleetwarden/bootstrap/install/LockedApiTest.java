@@ -8,14 +8,14 @@ import dev.fleetwarden.api.Crds;
 import dev.fleetwarden.api.admission.AdmissionPolicySetResource;
 import dev.fleetwarden.api.admission.SetContent;
 import dev.fleetwarden.api.fleet.MemberCluster;
-import dev.fleetwarden.application.project.LedgerStore;
+import dev.fleetwarden.application.project.IdLedgerStore;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.domain.delivery.placement.DesiredState;
 import dev.fleetwarden.domain.delivery.placement.RolloutProgress;
 import dev.fleetwarden.domain.fleet.FleetName;
-import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.domain.project.IdLedger;
 import dev.fleetwarden.hub.admission.PolicySetSource;
-import dev.fleetwarden.hub.project.ConfigMapLedgerStore;
+import dev.fleetwarden.hub.project.ConfigMapIdLedgerStore;
 import dev.fleetwarden.hub.runtime.HubKinds;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.resource.Json;
@@ -131,8 +131,8 @@ class LockedApiTest {
         connection.send(
             ApiRequest.post(ApiResource.of(ConfigMap.class).collection(fleet.name()), ledger));
         var loaded =
-            (LedgerStore.Stored)
-                new ConfigMapLedgerStore(connection).load(new FleetName(fleet.name()));
+            (IdLedgerStore.Stored)
+                new ConfigMapIdLedgerStore(connection).load(new FleetName(fleet.name()));
         assertThat(loaded.ledger().isWhole()).isTrue();
         assertThat(loaded.ledger().entries())
             .hasSize(ledger.path("data").size())
@@ -172,7 +172,7 @@ class LockedApiTest {
     }
   }
 
-  private static String valuesOf(Ledger.Entry entry) {
+  private static String valuesOf(IdLedger.Entry entry) {
     return Stream.of(
             entry.block().stream().map(block -> block.uids() + " " + block.mcsLabel()),
             entry.reserved().stream(),

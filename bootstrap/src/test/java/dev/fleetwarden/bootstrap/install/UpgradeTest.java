@@ -3,10 +3,10 @@ package dev.fleetwarden.bootstrap.install;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fleetwarden.bootstrap.LoopbackSite;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.bootstrap.access.PublicEndpoint;
-import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.bootstrap.sandbox.LoopbackSite;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.transport.ApiRequest;
 import dev.fleetwarden.kubeserver.Ports;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.fleetwarden.bootstrap.Operator;
 import dev.fleetwarden.bootstrap.TestCli;
 import dev.fleetwarden.bootstrap.TestFleet;
+import dev.fleetwarden.bootstrap.operator.Operator;
 import dev.fleetwarden.cli.run.RunOptions;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.resource.Json;

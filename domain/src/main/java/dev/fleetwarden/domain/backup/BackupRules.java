@@ -2,7 +2,7 @@ package dev.fleetwarden.domain.backup;
 
 import dev.fleetwarden.domain.digest.Digests;
 import dev.fleetwarden.domain.fleet.FleetName;
-import dev.fleetwarden.domain.project.Ledger;
+import dev.fleetwarden.domain.project.IdLedger;
 import dev.fleetwarden.domain.project.PendingNames;
 import dev.fleetwarden.domain.quota.QuotaLedger;
 import dev.fleetwarden.domain.text.Words;
@@ -182,7 +182,7 @@ public record BackupRules(List<PlatformBackup> platforms) {
       }
     }
     // Blocks may have been handed out since, so it must not speak for a member that is down.
-    return isLedgerHead(object) ? portable.withAnnotation(Ledger.RESTORED, "true") : portable;
+    return isLedgerHead(object) ? portable.withAnnotation(IdLedger.RESTORED, "true") : portable;
   }
 
   static boolean isPartOfLedger(FleetObject object) {

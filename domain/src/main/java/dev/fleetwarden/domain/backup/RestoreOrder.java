@@ -24,12 +24,12 @@ public final class RestoreOrder {
   /**
    * Writes that may leave at once.
    *
-   * @param awaited whether a running operator must act on them before the next round
+   * @param awaited whether a running operator must act on them before the next batch
    */
-  public record Round(List<RestoreStep> steps, boolean awaited) {}
+  public record WriteBatch(List<RestoreStep> steps, boolean awaited) {}
 
-  /** All writes but the namespaces'. An object may be written in two rounds. */
-  public static List<Round> of(RestorePlan plan) {
+  /** All writes but the namespaces'. An object may be written in two batches. */
+  public static List<WriteBatch> of(RestorePlan plan) {
     var writes = plan.writes();
     var replaced = writes.stream().filter(step -> step.stored().isPresent()).toList();
     boolean rollsBack =
@@ -47,17 +47,19 @@ public final class RestoreOrder {
       }
     }
     stages.remove(RestoreStage.NAMESPACES);
-    var rounds = new ArrayList<Round>();
+    var batches = new ArrayList<WriteBatch>();
     var locks = stages.remove(RestoreStage.LOCKS);
-    rounds.add(new Round(requireNonNullElse(locks, List.of()), false));
+    batches.add(new WriteBatch(requireNonNullElse(locks, List.of()), false));
     if (writes.stream().anyMatch(RestoreOrder::relabels)) {
-      rounds.add(new Round(replaced.stream().flatMap(RestoreOrder::suspension).toList(), true));
+      batches.add(
+          new WriteBatch(replaced.stream().flatMap(RestoreOrder::suspension).toList(), true));
     }
     stages.forEach(
         (stage, steps) ->
-            rounds.add(new Round(steps, stage == RestoreStage.POLICIES && !openings.isEmpty())));
-    rounds.add(new Round(openings, false));
-    return rounds;
+            batches.add(
+                new WriteBatch(steps, stage == RestoreStage.POLICIES && !openings.isEmpty())));
+    batches.add(new WriteBatch(openings, false));
+    return batches;
   }
 
   /** A control plane enrols its own member. */

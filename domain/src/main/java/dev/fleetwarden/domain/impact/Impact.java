@@ -23,17 +23,17 @@ import java.util.function.Predicate;
  */
 public record Impact(
     Set<PolicyId> sets,
-    Map<Finding, List<MemberId>> findings,
+    Map<WorkloadVerdict, List<MemberId>> findings,
     Map<Undecided, List<MemberId>> undecided,
     long objects,
     long distinct) {
 
   /** The findings of one set that hold on just these members, by namespace and workload. */
-  public record Group(PolicyId set, List<MemberId> members, List<Finding> findings) {}
+  public record Group(PolicyId set, List<MemberId> members, List<WorkloadVerdict> findings) {}
 
   /** The groups of the most members come first. */
   public List<Group> groups() {
-    var grouped = new HashMap<Group, List<Finding>>();
+    var grouped = new HashMap<Group, List<WorkloadVerdict>>();
     findings.forEach(
         (finding, members) ->
             grouped
@@ -46,7 +46,7 @@ public record Impact(
                 new Group(
                     each.getKey().set(),
                     each.getKey().members(),
-                    each.getValue().stream().sorted(Finding.ORDER).toList()))
+                    each.getValue().stream().sorted(WorkloadVerdict.ORDER).toList()))
         .sorted(
             Comparator.comparing(Group::set)
                 .thenComparingInt(group -> -group.members().size())
@@ -58,13 +58,13 @@ public record Impact(
   public long workloads(Predicate<Verdict> some) {
     return findings.keySet().stream()
         .filter(each -> some.test(each.verdict()))
-        .map(Finding::workload)
+        .map(WorkloadVerdict::workload)
         .distinct()
         .count();
   }
 
   public boolean newlyDenies() {
-    return findings.keySet().stream().anyMatch(Finding::isNewDenial);
+    return findings.keySet().stream().anyMatch(WorkloadVerdict::isNewDenial);
   }
 
   public boolean hasFailed() {
@@ -80,10 +80,10 @@ public record Impact(
   /** Adds one member at a time. */
   public static final class Builder {
     private final Set<PolicyId> sets = new TreeSet<>();
-    private final Map<Finding, List<MemberId>> findings = new HashMap<>();
+    private final Map<WorkloadVerdict, List<MemberId>> findings = new HashMap<>();
     private final Map<Undecided, List<MemberId>> undecided = new LinkedHashMap<>();
 
-    public void add(MemberId member, Set<PolicyId> changed, MemberFindings found) {
+    public void add(MemberId member, Set<PolicyId> changed, WorkloadVerdicts found) {
       sets.addAll(changed);
       found
           .findings()

@@ -80,7 +80,7 @@ public final class MemberLocks {
             each ->
                 each.with(
                     each.rules().stream()
-                        .flatMap(rule -> Admission.unseenPartOf(rule).stream())
+                        .flatMap(rule -> AdmissionBlindSpots.unseenPartOf(rule).stream())
                         .toList()))
         .filter(each -> !each.rules().isEmpty())
         .toList();
@@ -121,12 +121,14 @@ public final class MemberLocks {
         .map("can "::concat)
         .or(
             () ->
-                Admission.sees(question)
+                AdmissionBlindSpots.sees(question)
                     ? Optional.empty()
                     : Optional.of("admission does not see this"));
   }
 
   private static Optional<String> bypassAmong(List<Entitlement> held) {
-    return held.stream().flatMap(each -> Admission.bypassThrough(each).stream()).findFirst();
+    return held.stream()
+        .flatMap(each -> AdmissionBlindSpots.bypassThrough(each).stream())
+        .findFirst();
   }
 }

@@ -23,13 +23,13 @@ public record Remainder(
   }
 
   static Remainder of(Entitlement held) {
-    var bypass = Admission.bypassThrough(held);
+    var bypass = AdmissionBlindSpots.bypassThrough(held);
     var reach =
         bypass.isPresent()
             ? Reach.BYPASS
-            : Admission.letsReadSecrets(held)
+            : AdmissionBlindSpots.letsReadSecrets(held)
                 ? Reach.READ_SECRETS
-                : Admission.letsRead(held) ? Reach.READ : Reach.NOTHING;
+                : AdmissionBlindSpots.letsRead(held) ? Reach.READ : Reach.NOTHING;
     return new Remainder(held.subject(), held.binding(), held.role(), reach, bypass);
   }
 

@@ -18,7 +18,7 @@ import java.util.Optional;
  * @param nextChange when the clock alone will free a block
  */
 public record Allocation(
-    Ledger ledger,
+    IdLedger ledger,
     List<MemberName> awaited,
     Map<ProjectPolicy, List<String>> unserved,
     Optional<Instant> nextChange) {

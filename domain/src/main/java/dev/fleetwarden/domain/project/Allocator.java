@@ -3,7 +3,7 @@ package dev.fleetwarden.domain.project;
 import dev.fleetwarden.domain.delivery.object.LiveObject;
 import dev.fleetwarden.domain.delivery.snapshot.Listing;
 import dev.fleetwarden.domain.fleet.MemberName;
-import dev.fleetwarden.domain.project.Ledger.Entry;
+import dev.fleetwarden.domain.project.IdLedger.Entry;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Allocator {
   private final List<ProjectPolicy> policies;
   private final List<NamespaceListing> listings;
-  private final Ledger before;
+  private final IdLedger before;
   private final Map<String, Entry> entries;
   private final BlockIndex adopted = new BlockIndex();
 
@@ -39,7 +39,8 @@ public final class Allocator {
   /** What the blocks' labels mean. Few passes need it. */
   private @Nullable Set<Set<String>> heldLabels;
 
-  private Allocator(List<ProjectPolicy> policies, List<NamespaceListing> listings, Ledger before) {
+  private Allocator(
+      List<ProjectPolicy> policies, List<NamespaceListing> listings, IdLedger before) {
     this.policies = policies;
     this.before = before;
     this.entries = new HashMap<>(before.entries());
@@ -60,7 +61,7 @@ public final class Allocator {
    * @param listings every member, selected or not
    */
   public static Allocation decide(
-      List<ProjectPolicy> policies, List<NamespaceListing> listings, Ledger ledger, Instant now) {
+      List<ProjectPolicy> policies, List<NamespaceListing> listings, IdLedger ledger, Instant now) {
     return new Allocator(policies, listings, ledger).decide(now);
   }
 
@@ -84,7 +85,7 @@ public final class Allocator {
       }
     }
     var after =
-        before.isWhole() && entries.equals(before.entries()) ? before : new Ledger(entries, true);
+        before.isWhole() && entries.equals(before.entries()) ? before : new IdLedger(entries, true);
     return new Allocation(after, awaited, unserved, nextChange);
   }
 

@@ -26,14 +26,14 @@ import java.util.TreeSet;
  *
  * @param shortage why a name that the ledger lacks will not have a block in a moment
  */
-public record ProjectAnnotations(ProjectPolicy policy, Ledger ledger, Optional<Failure> shortage)
+public record ProjectAnnotations(ProjectPolicy policy, IdLedger ledger, Optional<Failure> shortage)
     implements Policy {
   /** It owns no object, so there is nothing to withdraw: files on volumes carry these IDs. */
   public static final PolicyKind KIND = new Kind();
 
   /** The policy before its fleet's ledger is known. */
   public static ProjectAnnotations of(ProjectPolicy policy) {
-    return new ProjectAnnotations(policy, Ledger.UNKNOWN, Optional.empty());
+    return new ProjectAnnotations(policy, IdLedger.UNKNOWN, Optional.empty());
   }
 
   @Override

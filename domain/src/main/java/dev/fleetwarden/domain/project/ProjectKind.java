@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  */
 public sealed interface ProjectKind extends PolicyKind {
   /** A project that exists. A member that it no longer selects keeps the rest, still as ours. */
-  record Standing(String project) implements ProjectKind {
+  record Existing(String project) implements ProjectKind {
     @Override
     public Stream<String> projectsOn(Snapshot member) {
       return Stream.of(project);

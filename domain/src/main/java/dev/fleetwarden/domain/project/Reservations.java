@@ -12,7 +12,7 @@ final class Reservations {
 
   private record Holding(String name, IdSpan span) {}
 
-  Reservations(Map<String, Ledger.Entry> entries) {
+  Reservations(Map<String, IdLedger.Entry> entries) {
     var inOrder = new ArrayList<Holding>();
     entries.forEach(
         (name, entry) -> entry.reserved().forEach(span -> inOrder.add(new Holding(name, span))));

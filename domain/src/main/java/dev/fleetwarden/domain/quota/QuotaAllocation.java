@@ -78,7 +78,9 @@ public record QuotaAllocation(
                     && read.open().stream()
                         .map(ledger.accountOf(member.name())::get)
                         .anyMatch(
-                            entry -> entry == null || entry.phase() == QuotaLedger.Phase.CHANGED));
+                            entry ->
+                                entry == null
+                                    || entry.state() == QuotaLedger.RecountState.CHANGED));
   }
 
   /** Whether a selected member's first answer is still to come. */

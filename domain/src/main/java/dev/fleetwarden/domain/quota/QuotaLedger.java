@@ -49,7 +49,7 @@ public record QuotaLedger(
   public record Grant(Amounts limit, long revision) {}
 
   /** How far a share's last change has come. */
-  public enum Phase {
+  public enum RecountState {
     /** The member has not counted under the new limit yet. */
     CHANGED,
     /** It has, but that count may have missed what was being admitted at that moment. */
@@ -68,9 +68,9 @@ public record QuotaLedger(
    *     old grant can reach it
    * @param held what nobody else can have: the most that the share may be, or may have admitted. It
    *     names only resources that the member has been seen to have in the share
-   * @param since when the phase began; the epoch once it is settled
+   * @param since when the state began; the epoch once it is settled
    */
-  public record Entry(String uid, Grant grant, Amounts held, Phase phase, Instant since) {
+  public record Entry(String uid, Grant grant, Amounts held, RecountState state, Instant since) {
     /** Quota is the last step of admission, so only the write to storage follows it. */
     public static final Duration SETTLING = Duration.ofSeconds(5);
 
@@ -79,13 +79,13 @@ public record QuotaLedger(
 
     /** One that holds its limit and no more. */
     public static Entry settled(String uid, Grant grant) {
-      return new Entry(uid, grant, grant.limit(), Phase.SETTLED, Instant.EPOCH);
+      return new Entry(uid, grant, grant.limit(), RecountState.SETTLED, Instant.EPOCH);
     }
 
     /** For a share that the ledger does not know, or knows at an older revision. */
     static Entry adopting(Share share, Amounts heldBefore, Instant now) {
       return new Entry(
-          share.uid(), share.says(), heldBefore.atLeast(share.charge()), Phase.CHANGED, now);
+          share.uid(), share.says(), heldBefore.atLeast(share.charge()), RecountState.CHANGED, now);
     }
 
     public Amounts limit() {
@@ -99,7 +99,7 @@ public record QuotaLedger(
               uid,
               next(limit, sequence),
               held.atLeast(limit).over(held.resources()),
-              Phase.CHANGED,
+              RecountState.CHANGED,
               now);
     }
 
@@ -108,30 +108,33 @@ public record QuotaLedger(
       boolean echo = share.echoed() && grant.equals(share.says());
       var most = held.atLeast(share.charge());
       var exact = limit().atLeast(share.charge());
-      return switch (phase) {
-        case CHANGED -> echo ? new Entry(uid, grant, most, Phase.ECHOED, now) : holding(most);
+      return switch (state) {
+        case CHANGED ->
+            echo ? new Entry(uid, grant, most, RecountState.ECHOED, now) : holding(most);
         case ECHOED ->
             now.isBefore(since.plus(SETTLING))
                 ? holding(most)
-                : new Entry(uid, next(limit(), sequence), most, Phase.RECOUNTING, now);
+                : new Entry(uid, next(limit(), sequence), most, RecountState.RECOUNTING, now);
         case RECOUNTING ->
-            echo ? new Entry(uid, grant, exact, Phase.SETTLED, Instant.EPOCH) : holding(most);
+            echo
+                ? new Entry(uid, grant, exact, RecountState.SETTLED, Instant.EPOCH)
+                : holding(most);
         case SETTLED -> holding(exact);
         case MISSING ->
-            new Entry(uid, grant, most, Phase.CHANGED, now).seeing(share, sequence, now);
+            new Entry(uid, grant, most, RecountState.CHANGED, now).seeing(share, sequence, now);
       };
     }
 
     /** Empty once the share must be gone. */
     Optional<Entry> missed(Instant now) {
-      return phase == Phase.MISSING
+      return state == RecountState.MISSING
           ? Optional.of(this).filter(_ -> now.isBefore(since.plus(LONGEST_LAG)))
-          : Optional.of(new Entry(uid, grant, held, Phase.MISSING, now));
+          : Optional.of(new Entry(uid, grant, held, RecountState.MISSING, now));
     }
 
-    /** When the clock alone ends this phase. */
+    /** When the clock alone ends this state. */
     Optional<Instant> dueAt() {
-      return switch (phase) {
+      return switch (state) {
         case ECHOED -> Optional.of(since.plus(SETTLING));
         case MISSING -> Optional.of(since.plus(LONGEST_LAG));
         case CHANGED, RECOUNTING, SETTLED -> Optional.empty();
@@ -139,11 +142,11 @@ public record QuotaLedger(
     }
 
     boolean awaitsEcho() {
-      return phase == Phase.CHANGED || phase == Phase.RECOUNTING;
+      return state == RecountState.CHANGED || state == RecountState.RECOUNTING;
     }
 
     Entry holding(Amounts amounts) {
-      return new Entry(uid, grant, amounts, phase, since);
+      return new Entry(uid, grant, amounts, state, since);
     }
 
     private Grant next(Amounts limit, long sequence) {

@@ -31,7 +31,7 @@ public final class HandMadeRbac {
 
   private final Snapshot cluster;
   private final Predicate<PolicyId> replaced;
-  private final CatalogDraft draft = new CatalogDraft();
+  private final CatalogBuilder draft = new CatalogBuilder();
   private final SortedMap<ObjectKey, String> leftOut = new TreeMap<>();
   private final SortedSet<ObjectKey> builtIn = new TreeSet<>();
   private final SortedMap<ObjectKey, Manager> unadoptable = new TreeMap<>();
@@ -69,7 +69,7 @@ public final class HandMadeRbac {
     return found;
   }
 
-  public CatalogDraft draft() {
+  public CatalogBuilder draft() {
     return draft;
   }
 
@@ -127,7 +127,7 @@ public final class HandMadeRbac {
   private boolean take(LiveObject object) {
     try {
       futility(object)
-          .or(() -> CatalogDraft.objection(object))
+          .or(() -> CatalogBuilder.objection(object))
           .ifPresentOrElse(why -> leftOut.put(object.key(), why), () -> draft.add(object));
     } catch (InvalidSpecException e) {
       leftOut.put(object.key(), "a catalog cannot state it: " + e.getMessage());

@@ -15,10 +15,10 @@ public final class ApplyOrder {
 
   private ApplyOrder() {}
 
-  /** Writes in their order, and what a running operator must have done before the next round. */
-  public record Round(List<Step> steps, List<Awaited> awaited) {}
+  /** Writes in their order, and what a running operator must have done before the next batch. */
+  public record WriteBatch(List<Step> steps, List<Awaited> awaited) {}
 
-  /** One write: of the edit's file, or of a stand-in that a later round replaces with the file. */
+  /** One write: of the edit's file, or of a stand-in that a later batch replaces with the file. */
   public record Step(HubEdit edit, HubObject written) {
     public boolean isLast() {
       return written.equals(edit.file());
@@ -28,8 +28,8 @@ public final class ApplyOrder {
   /** An object of the hub's, and what must be true of it unless it does not exist. */
   public record Awaited(HubObject object, Predicate<HubObject> isDone) {}
 
-  /** Within a round, the edits keep their order. */
-  public static List<Round> of(List<HubEdit> edits) {
+  /** Within a batch, the edits keep their order. */
+  public static List<WriteBatch> of(List<HubEdit> edits) {
     var policies = edits.stream().filter(ApplyOrder::changesAPolicy).toList();
     boolean relabels = edits.stream().anyMatch(HubEdit::relabels);
     var locks = new ArrayList<Step>();
@@ -49,11 +49,11 @@ public final class ApplyOrder {
       }
     }
     return List.of(
-        new Round(locks, List.of()),
-        new Round(suspensions, finished(suspensions.stream().map(Step::edit).toList())),
-        new Round(fleet, policies.isEmpty() ? List.of() : relabelledMembers(edits)),
-        new Round(others, openings.isEmpty() ? List.of() : finished(policies)),
-        new Round(openings, List.of()));
+        new WriteBatch(locks, List.of()),
+        new WriteBatch(suspensions, finished(suspensions.stream().map(Step::edit).toList())),
+        new WriteBatch(fleet, policies.isEmpty() ? List.of() : relabelledMembers(edits)),
+        new WriteBatch(others, openings.isEmpty() ? List.of() : finished(policies)),
+        new WriteBatch(openings, List.of()));
   }
 
   private static void stage(Step step, List<Step> early, List<Step> late) {

@@ -101,7 +101,7 @@ class CarriedCrdTest {
       objects.add(AdmissionObject.parse(Fixtures.policyWithLimits("p" + i)));
       objects.add(AdmissionObject.parse(Fixtures.bindingWithLimits("b" + i, "p" + i, "default")));
     }
-    var draft = new SetDraft(objects);
+    var draft = new PolicySetBuilder(objects);
     draft.addCrd(AdmissionObject.parse(crd("a")));
     draft.addParameter(AdmissionObject.parse(manifest(LIMITS, "default")));
 

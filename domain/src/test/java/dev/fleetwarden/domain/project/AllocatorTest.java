@@ -36,14 +36,14 @@ import org.junit.jupiter.api.Test;
 class AllocatorTest {
   private static final Instant NOW = Instant.parse("2027-01-01T00:00:00Z");
   private static final Instant LATER = NOW.plus(Duration.ofHours(1));
-  private static final Ledger EMPTY = new Ledger(Map.of(), true);
+  private static final IdLedger EMPTY = new IdLedger(Map.of(), true);
   private static final Listing DOWN = new Listing.Unreadable(Failure.unreachable("down"));
   private static final ProjectPolicy POLICY = policy("100-149/10");
 
   @Test
   void aNameGetsOneBlockForTheFleetAndSystemNamespacesGetNone() {
     var ledger =
-        decide(Ledger.UNKNOWN, NOW, holding("a", "kube-system"), holding("b", "a", "openshift-x"))
+        decide(IdLedger.UNKNOWN, NOW, holding("a", "kube-system"), holding("b", "a", "openshift-x"))
             .ledger();
     assertThat(blocks(ledger)).isEqualTo(Map.of("a", "100/10", "b", "110/10"));
     assertThat(annotate(ledger, holding("b")).values().iterator().next().metadata().annotations())
@@ -60,7 +60,8 @@ class AllocatorTest {
   @Test
   void existingAnnotationsComeFirst() {
     var ledger =
-        decide(Ledger.UNKNOWN, NOW, holding("a", "z"), holding("z=100-109", "odd=115/10")).ledger();
+        decide(IdLedger.UNKNOWN, NOW, holding("a", "z"), holding("z=100-109", "odd=115/10"))
+            .ledger();
     assertThat(blocks(ledger)).isEqualTo(Map.of("z", "100/10", "a", "130/10"));
     assertThat(plan(ledger, holding("odd=115/10")).warnings())
         .singleElement()
@@ -157,17 +158,17 @@ class AllocatorTest {
         .map(
             other ->
                 Allocator.decide(
-                    List.of(narrow), listings(holding("a"), other), Ledger.UNKNOWN, NOW))
+                    List.of(narrow), listings(holding("a"), other), IdLedger.UNKNOWN, NOW))
         .map(allocation -> blocks(allocation.ledger()).get("a"))
         .containsExactly(null, "100/10", "110/10");
   }
 
   @Test
   void withNoLedgerEveryMemberMustBeRead() {
-    var allocation = decide(Ledger.UNKNOWN, NOW, holding("a"), DOWN);
-    assertThat(allocation.ledger()).isSameAs(Ledger.UNKNOWN);
+    var allocation = decide(IdLedger.UNKNOWN, NOW, holding("a"), DOWN);
+    assertThat(allocation.ledger()).isSameAs(IdLedger.UNKNOWN);
     assertThat(allocation.holdUp(POLICY).orElseThrow().message()).contains("m1");
-    assertThat(decide(Ledger.UNKNOWN, NOW).ledger()).isSameAs(Ledger.UNKNOWN);
+    assertThat(decide(IdLedger.UNKNOWN, NOW).ledger()).isSameAs(IdLedger.UNKNOWN);
   }
 
   @Test
@@ -219,13 +220,13 @@ class AllocatorTest {
   void whateverHappensNoTwoNamesShareABlockAndNoNameHasTwo(@ForAll long seed) {
     var random = new Random(seed);
     var members = Stream.generate(HashMap<ObjectKey, LiveObject>::new).limit(3).toList();
-    var ledger = Ledger.UNKNOWN;
+    var ledger = IdLedger.UNKNOWN;
     var now = NOW;
     for (int round = 0; round < 60; round++) {
       var member = members.get(random.nextInt(3));
       var name = "n" + random.nextInt(8);
       switch (random.nextInt(8)) {
-        case 0 -> ledger = Ledger.UNKNOWN;
+        case 0 -> ledger = IdLedger.UNKNOWN;
         case 1, 2 -> now = now.plus(Duration.ofMinutes(40));
         case 3, 4 -> member.remove(key(name));
         default -> member.putIfAbsent(key(name), namespace(name));
@@ -264,7 +265,7 @@ class AllocatorTest {
         Duration.ofHours(1));
   }
 
-  private static Allocation decide(Ledger ledger, Instant now, Listing... members) {
+  private static Allocation decide(IdLedger ledger, Instant now, Listing... members) {
     return Allocator.decide(List.of(POLICY), listings(members), ledger, now);
   }
 
@@ -277,17 +278,17 @@ class AllocatorTest {
         .toList();
   }
 
-  private static Plan plan(Ledger ledger, Listing member) {
+  private static Plan plan(IdLedger ledger, Listing member) {
     var snapshot = new Snapshot(null, Map.of(ResourceKind.NAMESPACE, member));
     return new ProjectAnnotations(POLICY, ledger, Optional.empty()).plan(null, snapshot, NOW);
   }
 
-  private static Map<ObjectKey, LiveObject> annotate(Ledger ledger, Listing member) {
+  private static Map<ObjectKey, LiveObject> annotate(IdLedger ledger, Listing member) {
     return plan(ledger, member).writes().stream()
         .collect(Collectors.toMap(Write::key, write -> write.projection().orElseThrow()));
   }
 
-  private static Map<String, String> blocks(Ledger ledger) {
+  private static Map<String, String> blocks(IdLedger ledger) {
     var blocks = new HashMap<String, String>();
     ledger
         .entries()

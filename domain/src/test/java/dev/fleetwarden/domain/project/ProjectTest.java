@@ -93,7 +93,7 @@ class ProjectTest {
         .containsExactly(Subject.user("bob"));
 
     apply(plan(project(DECLARED)));
-    apply(new ProjectKind.Standing("shop").expire(locking, member, NOW));
+    apply(new ProjectKind.Existing("shop").expire(locking, member, NOW));
     assertThat(admins()).containsExactly("bob");
   }
 
@@ -211,7 +211,7 @@ class ProjectTest {
                   new DeliveryMode.Abandon(true))
               .get(random.nextInt(7));
       var kind =
-          random.nextBoolean() ? new ProjectKind.Standing("shop") : new ProjectKind.Missing();
+          random.nextBoolean() ? new ProjectKind.Existing("shop") : new ProjectKind.Missing();
       var plan =
           new Assignment(OURS.owner(), 1, kind, Marks.FLEETWARDEN, true, mode)
               .plan(adopting, member, NOW);

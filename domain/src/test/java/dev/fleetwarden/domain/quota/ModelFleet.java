@@ -237,7 +237,7 @@ final class ModelFleet {
           clusters.stream()
               .filter(cluster -> !cluster.cutOff)
               .flatMap(cluster -> stored.accountOf(cluster.name).values().stream())
-              .allMatch(entry -> entry.phase() == QuotaLedger.Phase.SETTLED);
+              .allMatch(entry -> entry.state() == QuotaLedger.RecountState.SETTLED);
       quiet = storedVersion == before && settled ? quiet + 1 : 0;
       if (quiet == 2) {
         return allocation;

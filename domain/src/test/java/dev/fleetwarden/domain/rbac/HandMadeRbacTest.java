@@ -212,7 +212,7 @@ class HandMadeRbacTest {
 
   @Test
   void equalBindingsWhoseSelectorsMeetAreNoConflict() {
-    var draft = new CatalogDraft();
+    var draft = new CatalogBuilder();
     for (var label : List.of("team", "tier")) {
       var scope = Scope.of(null, LabelSelector.matching(label, "a"));
       draft.add(

@@ -47,7 +47,7 @@ public final class Projects {
     var name = resource.getMetadata().getName();
     return resource.isMarkedForDeletion()
         ? new ProjectKind.Deleted(name, requesterOf(resource))
-        : new ProjectKind.Standing(name);
+        : new ProjectKind.Existing(name);
   }
 
   /** All but the template is judged. Throws {@link InvalidSpecException} with all that is wrong. */

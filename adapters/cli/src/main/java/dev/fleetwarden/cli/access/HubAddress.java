@@ -2,10 +2,10 @@ package dev.fleetwarden.cli.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fleetwarden.application.access.RemoteHub;
+import dev.fleetwarden.application.access.signin.RemoteHub;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.cli.Terminal;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
 import dev.fleetwarden.kubeclient.config.GatewayContexts;
 import java.net.URLEncoder;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.fleetwarden.cli.access;
 
-import dev.fleetwarden.application.access.RemoteHub;
+import dev.fleetwarden.application.access.signin.RemoteHub;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.domain.fleet.MemberId;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetwarden.application.access.RemoteHub;
+import dev.fleetwarden.application.access.signin.RemoteHub;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.cli.Cli;
 import dev.fleetwarden.cli.Terminal;
-import dev.fleetwarden.domain.access.BearerToken;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.text.Words;
 import dev.fleetwarden.kubeclient.config.GatewayContexts;

@@ -1,9 +1,9 @@
 package dev.fleetwarden.cli.access;
 
-import dev.fleetwarden.application.access.OidcSettings;
+import dev.fleetwarden.application.access.signin.OidcSettings;
 import dev.fleetwarden.application.runtime.UserError;
-import dev.fleetwarden.domain.access.ClaimMapping;
 import dev.fleetwarden.domain.access.Person;
+import dev.fleetwarden.domain.access.signin.ClaimMapping;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;

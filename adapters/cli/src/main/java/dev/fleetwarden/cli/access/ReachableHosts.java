@@ -1,9 +1,9 @@
 package dev.fleetwarden.cli.access;
 
-import dev.fleetwarden.application.access.RemoteHub;
+import dev.fleetwarden.application.access.signin.RemoteHub;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.cli.Terminal;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
 import dev.fleetwarden.domain.fleet.MemberId;
 import java.util.Collections;
 import java.util.Comparator;

@@ -2,7 +2,7 @@ package dev.fleetwarden.cli.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.kubeclient.resource.Json;
 import java.io.IOException;
 import java.nio.file.Path;

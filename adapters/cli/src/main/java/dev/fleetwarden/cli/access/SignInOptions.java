@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import dev.fleetwarden.application.runtime.UserError;
-import dev.fleetwarden.domain.access.MemberDomain;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.MemberDomain;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.fleetwarden.cli.access;
 
-import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.application.access.signin.SignOut;
 import dev.fleetwarden.cli.Cli;
 import dev.fleetwarden.cli.ClusterOptions;
 import dev.fleetwarden.cli.Terminal;

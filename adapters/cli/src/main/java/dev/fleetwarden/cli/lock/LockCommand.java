@@ -1,10 +1,10 @@
 package dev.fleetwarden.cli.lock;
 
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.delivery.DeliveryListener;
 import dev.fleetwarden.application.delivery.WriteRecord;
 import dev.fleetwarden.application.lock.DeliveryByHub;
 import dev.fleetwarden.application.lock.LockResult;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.cli.Output;
 import dev.fleetwarden.cli.Terminal;

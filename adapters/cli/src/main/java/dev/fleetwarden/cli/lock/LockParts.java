@@ -1,6 +1,6 @@
 package dev.fleetwarden.cli.lock;
 
-import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.application.access.signin.SignOut;
 import dev.fleetwarden.application.lock.LockStore;
 import dev.fleetwarden.application.lock.LockUser;
 import dev.fleetwarden.kubeclient.transport.KubeConnection;

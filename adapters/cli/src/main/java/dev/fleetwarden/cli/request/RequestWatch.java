@@ -1,7 +1,7 @@
 package dev.fleetwarden.cli.request;
 
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.request.RemoteRequests;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.cli.Terminal;
 import dev.fleetwarden.domain.time.Backoff;
 import java.time.Duration;

@@ -1,12 +1,12 @@
 package dev.fleetwarden.hub.access;
 
-import dev.fleetwarden.application.access.SessionStore;
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.access.signin.SessionStore;
 import dev.fleetwarden.application.runtime.BoundedWait;
 import dev.fleetwarden.application.runtime.Next;
 import dev.fleetwarden.application.runtime.PeriodicService;
-import dev.fleetwarden.domain.access.Session;
-import dev.fleetwarden.domain.access.TokenName;
+import dev.fleetwarden.application.runtime.Unavailable;
+import dev.fleetwarden.domain.access.signin.Session;
+import dev.fleetwarden.domain.access.signin.TokenName;
 import dev.fleetwarden.kubeclient.watch.WatchCache;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import io.fabric8.kubernetes.api.model.Secret;

@@ -1,8 +1,8 @@
 package dev.fleetwarden.hub.access;
 
-import dev.fleetwarden.application.access.CodeStore;
-import dev.fleetwarden.domain.access.CodeGrant;
-import dev.fleetwarden.domain.access.TokenName;
+import dev.fleetwarden.application.access.signin.CodeStore;
+import dev.fleetwarden.domain.access.signin.CodeGrant;
+import dev.fleetwarden.domain.access.signin.TokenName;
 import dev.fleetwarden.kubeclient.transport.KubeConnection;
 import java.util.List;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.fleetwarden.hub.access;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.fleetwarden.application.access.HubAuthorizer;
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.access.Requester;
 import dev.fleetwarden.domain.fleet.FleetName;

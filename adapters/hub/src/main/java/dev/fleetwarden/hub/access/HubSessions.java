@@ -1,8 +1,8 @@
 package dev.fleetwarden.hub.access;
 
-import dev.fleetwarden.application.access.SessionStore;
-import dev.fleetwarden.domain.access.Session;
-import dev.fleetwarden.domain.access.TokenName;
+import dev.fleetwarden.application.access.signin.SessionStore;
+import dev.fleetwarden.domain.access.signin.Session;
+import dev.fleetwarden.domain.access.signin.TokenName;
 import dev.fleetwarden.kubeclient.transport.KubeConnection;
 import dev.fleetwarden.kubeclient.watch.ListQuery;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.fleetwarden.hub.access;
 
-import dev.fleetwarden.application.access.SharedTokenStore;
-import dev.fleetwarden.domain.access.AccountId;
-import dev.fleetwarden.domain.access.SharedRefreshToken;
+import dev.fleetwarden.application.access.signin.SharedTokenStore;
+import dev.fleetwarden.domain.access.signin.AccountId;
+import dev.fleetwarden.domain.access.signin.SharedRefreshToken;
 import dev.fleetwarden.kubeclient.transport.KubeConnection;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.fleetwarden.hub.access;
 
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.resource.ObjectName;
 import dev.fleetwarden.kubeclient.transport.ApiFailures;

@@ -1,8 +1,8 @@
 package dev.fleetwarden.hub.project;
 
 import dev.fleetwarden.domain.project.Block;
+import dev.fleetwarden.domain.project.IdLedger;
 import dev.fleetwarden.domain.project.IdSpan;
-import dev.fleetwarden.domain.project.Ledger;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
@@ -22,7 +22,7 @@ final class LedgerLines {
 
   private LedgerLines() {}
 
-  static String write(Ledger.Entry entry) {
+  static String write(IdLedger.Entry entry) {
     var line = new StringJoiner(" ");
     entry
         .block()
@@ -39,14 +39,14 @@ final class LedgerLines {
   }
 
   /** Empty for a damaged line. */
-  static Optional<Ledger.Entry> read(String line) {
+  static Optional<IdLedger.Entry> read(String line) {
     var parts = LINE.matcher(line.strip());
     if (line.isBlank() || !parts.matches()) {
       return Optional.empty();
     }
     try {
       return Optional.of(
-          new Ledger.Entry(
+          new IdLedger.Entry(
               Optional.ofNullable(parts.group(1))
                   .map(uids -> new Block(span(uids), parts.group(2))),
               Stream.ofNullable(parts.group(3))

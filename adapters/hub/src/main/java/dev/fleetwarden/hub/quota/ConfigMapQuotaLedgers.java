@@ -139,7 +139,7 @@ public final class ConfigMapQuotaLedgers implements QuotaLedgerStore {
                   parts.group(2),
                   grant,
                   amounts(parts.group(5)),
-                  Words.constant(QuotaLedger.Phase.class, parts.group(6))
+                  Words.constant(QuotaLedger.RecountState.class, parts.group(6))
                       .orElseThrow(() -> new IllegalArgumentException(line)),
                   Instant.parse(parts.group(7))));
     }
@@ -166,7 +166,7 @@ public final class ConfigMapQuotaLedgers implements QuotaLedgerStore {
               if (!entry.equals(QuotaLedger.Entry.settled(entry.uid(), grant))) {
                 lines.append(
                     " %s %s %s"
-                        .formatted(entry.held(), Words.pascalCase(entry.phase()), entry.since()));
+                        .formatted(entry.held(), Words.pascalCase(entry.state()), entry.since()));
               }
               lines.append('\n');
             });

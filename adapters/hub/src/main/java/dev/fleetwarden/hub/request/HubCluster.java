@@ -1,6 +1,6 @@
 package dev.fleetwarden.hub.request;
 
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.fleet.ClusterId;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.transport.ApiFailures;

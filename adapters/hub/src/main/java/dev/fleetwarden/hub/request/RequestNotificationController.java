@@ -2,9 +2,9 @@ package dev.fleetwarden.hub.request;
 
 import dev.fleetwarden.api.request.AccessPolicyResource;
 import dev.fleetwarden.api.request.AccessRequestResource;
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.request.NotifyOfRequest;
 import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.time.Backoff;
 import dev.fleetwarden.kubeclient.control.Controller;
 import dev.fleetwarden.kubeclient.control.ControllerOptions;

@@ -3,10 +3,10 @@ package dev.fleetwarden.hub.access;
 import static dev.fleetwarden.application.Await.soon;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fleetwarden.application.access.SessionStore;
-import dev.fleetwarden.application.access.SessionStoreContract;
-import dev.fleetwarden.application.access.StoredSignIns;
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.access.signin.SessionStore;
+import dev.fleetwarden.application.access.signin.SessionStoreContract;
+import dev.fleetwarden.application.access.signin.StoredSignIns;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import java.time.Instant;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.fleetwarden.hub.access;
 
-import dev.fleetwarden.application.access.CodeStore;
-import dev.fleetwarden.application.access.CodeStoreContract;
+import dev.fleetwarden.application.access.signin.CodeStore;
+import dev.fleetwarden.application.access.signin.CodeStoreContract;
 import org.junit.jupiter.api.AutoClose;
 
 class HubCodesTest extends CodeStoreContract {

@@ -1,7 +1,7 @@
 package dev.fleetwarden.hub.access;
 
-import dev.fleetwarden.application.access.SessionStore;
-import dev.fleetwarden.application.access.SessionStoreContract;
+import dev.fleetwarden.application.access.signin.SessionStore;
+import dev.fleetwarden.application.access.signin.SessionStoreContract;
 import org.junit.jupiter.api.AutoClose;
 
 class HubSessionsTest extends SessionStoreContract {

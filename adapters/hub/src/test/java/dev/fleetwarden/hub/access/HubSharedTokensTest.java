@@ -1,7 +1,7 @@
 package dev.fleetwarden.hub.access;
 
-import dev.fleetwarden.application.access.SharedTokenStore;
-import dev.fleetwarden.application.access.SharedTokenStoreContract;
+import dev.fleetwarden.application.access.signin.SharedTokenStore;
+import dev.fleetwarden.application.access.signin.SharedTokenStoreContract;
 import org.junit.jupiter.api.AutoClose;
 
 class HubSharedTokensTest extends SharedTokenStoreContract {

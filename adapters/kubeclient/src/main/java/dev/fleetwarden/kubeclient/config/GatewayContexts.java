@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetwarden.application.cluster.Endpoint;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.kubeclient.resource.Json;
 import java.util.HashMap;

@@ -34,7 +34,7 @@ public final class WatchCaches implements AutoCloseable {
   private final List<String> namespaces;
   private final Map<Key, Shared> started = new HashMap<>();
   private final Map<Object, Set<Key>> held = new HashMap<>();
-  private final WorkQueue<Key> unread = new WorkQueue<>("mirrors", this::closeIfUnread);
+  private final WorkQueue<Key> unread = new WorkQueue<>("unread caches", this::closeIfUnread);
   private final Optional<String> excluded;
   private boolean closed;
 

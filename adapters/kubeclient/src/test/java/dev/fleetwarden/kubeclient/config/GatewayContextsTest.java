@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.kubeclient.resource.Json;
 import java.nio.charset.Charset;

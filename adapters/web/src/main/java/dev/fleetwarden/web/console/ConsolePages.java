@@ -2,11 +2,11 @@ package dev.fleetwarden.web.console;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.fleetwarden.application.access.SignIn;
-import dev.fleetwarden.application.access.SignOut;
-import dev.fleetwarden.domain.access.OAuthClient;
-import dev.fleetwarden.domain.access.PublicUrl;
-import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.application.access.signin.SignIn;
+import dev.fleetwarden.application.access.signin.SignOut;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
+import dev.fleetwarden.domain.access.signin.OAuthClient;
+import dev.fleetwarden.domain.access.signin.Session;
 import dev.fleetwarden.web.http.BufferedResponse;
 import dev.fleetwarden.web.http.Pages;
 import dev.fleetwarden.web.http.Params;

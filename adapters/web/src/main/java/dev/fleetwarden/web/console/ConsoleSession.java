@@ -1,9 +1,9 @@
 package dev.fleetwarden.web.console;
 
-import dev.fleetwarden.application.access.Authenticator;
-import dev.fleetwarden.application.access.Unavailable;
-import dev.fleetwarden.domain.access.BearerToken;
-import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.application.access.signin.Authenticator;
+import dev.fleetwarden.application.runtime.Unavailable;
+import dev.fleetwarden.domain.access.signin.BearerToken;
+import dev.fleetwarden.domain.access.signin.Session;
 import dev.fleetwarden.web.http.Cookie;
 import dev.fleetwarden.web.http.Refusal;
 import dev.fleetwarden.web.http.WebRequest;

@@ -3,9 +3,9 @@ package dev.fleetwarden.web.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetwarden.application.access.GatewayAudit;
-import dev.fleetwarden.domain.access.GatewayPath;
 import dev.fleetwarden.domain.access.Person;
-import dev.fleetwarden.domain.access.RequestInfo;
+import dev.fleetwarden.domain.access.gateway.GatewayPath;
+import dev.fleetwarden.domain.access.gateway.RequestInfo;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.web.http.Refusal;
 import dev.fleetwarden.web.http.WebRequest;

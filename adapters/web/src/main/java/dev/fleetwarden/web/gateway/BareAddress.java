@@ -1,7 +1,7 @@
 package dev.fleetwarden.web.gateway;
 
-import dev.fleetwarden.application.access.Authenticator;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.application.access.signin.Authenticator;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
 import dev.fleetwarden.web.http.BufferedResponse;
 import dev.fleetwarden.web.http.Refusal;
 import dev.fleetwarden.web.http.Section;

@@ -1,15 +1,15 @@
 package dev.fleetwarden.web.gateway;
 
-import dev.fleetwarden.application.access.Authenticator;
 import dev.fleetwarden.application.access.GatewayAudit;
 import dev.fleetwarden.application.access.GatewayAuthorizer;
 import dev.fleetwarden.application.access.GatewayDecision;
-import dev.fleetwarden.application.access.Unavailable;
-import dev.fleetwarden.domain.access.GatewayPath;
-import dev.fleetwarden.domain.access.MemberAddresses;
+import dev.fleetwarden.application.access.signin.Authenticator;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
-import dev.fleetwarden.domain.access.PublicUrl;
-import dev.fleetwarden.domain.access.Session;
+import dev.fleetwarden.domain.access.gateway.GatewayPath;
+import dev.fleetwarden.domain.access.gateway.MemberAddresses;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
+import dev.fleetwarden.domain.access.signin.Session;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.web.http.BufferedResponse;
 import dev.fleetwarden.web.http.Refusal;

@@ -3,7 +3,7 @@ package dev.fleetwarden.web.gateway;
 import dev.fleetwarden.application.access.GatewayAudit;
 import dev.fleetwarden.application.request.ActiveRequests;
 import dev.fleetwarden.domain.access.Person;
-import dev.fleetwarden.domain.access.RequestInfo;
+import dev.fleetwarden.domain.access.gateway.RequestInfo;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.spi.LoggingEventBuilder;

@@ -1,6 +1,6 @@
 package dev.fleetwarden.web.gateway;
 
-import dev.fleetwarden.domain.access.GatewayPath;
+import dev.fleetwarden.domain.access.gateway.GatewayPath;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package dev.fleetwarden.web.gateway;
 
 import dev.fleetwarden.application.access.OpenStreams;
-import dev.fleetwarden.domain.access.BearerToken;
-import dev.fleetwarden.domain.access.GatewayPath;
 import dev.fleetwarden.domain.access.Person;
+import dev.fleetwarden.domain.access.gateway.GatewayPath;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.web.http.Refusal;
 import dev.fleetwarden.web.http.WebRequest;

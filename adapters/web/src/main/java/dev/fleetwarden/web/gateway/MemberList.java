@@ -2,10 +2,10 @@ package dev.fleetwarden.web.gateway;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetwarden.application.access.Authenticator;
 import dev.fleetwarden.application.access.MyAccess;
-import dev.fleetwarden.domain.access.GatewayPath;
-import dev.fleetwarden.domain.access.MemberAddresses;
+import dev.fleetwarden.application.access.signin.Authenticator;
+import dev.fleetwarden.domain.access.gateway.GatewayPath;
+import dev.fleetwarden.domain.access.gateway.MemberAddresses;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.kubeclient.resource.Json;

@@ -2,8 +2,8 @@ package dev.fleetwarden.web.gateway;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetwarden.application.access.OpenStreams;
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.delivery.registry.FleetRegistry;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.kubeclient.watch.MemberConnections;

@@ -2,9 +2,9 @@ package dev.fleetwarden.web.gateway;
 
 import dev.fleetwarden.application.access.MyAccess;
 import dev.fleetwarden.application.access.OcClusterNames;
-import dev.fleetwarden.domain.access.GatewayPath;
-import dev.fleetwarden.domain.access.MemberAddresses;
 import dev.fleetwarden.domain.access.Person;
+import dev.fleetwarden.domain.access.gateway.GatewayPath;
+import dev.fleetwarden.domain.access.gateway.MemberAddresses;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.text.Words;
 import dev.fleetwarden.web.http.Refusal;

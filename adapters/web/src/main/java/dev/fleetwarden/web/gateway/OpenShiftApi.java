@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.fleetwarden.application.access.RightsCache;
-import dev.fleetwarden.application.access.SignOut;
+import dev.fleetwarden.application.access.signin.SignOut;
 import dev.fleetwarden.application.project.SelfService;
 import dev.fleetwarden.application.quota.AppliedQuotas;
 import dev.fleetwarden.domain.access.Question;
@@ -37,7 +37,7 @@ public final class OpenShiftApi {
 
   private final RightsCache rights;
   private final SignOut signOut;
-  private final Projects projects;
+  private final OpenShiftProjects projects;
   private final ProjectRequests projectRequests;
   private final ProcessedTemplates templates;
   private final OpenShiftDiscovery discovery;
@@ -53,7 +53,7 @@ public final class OpenShiftApi {
     quotas = new AppliedQuotaApi(applied, relay);
     this.rights = rights;
     this.signOut = signOut;
-    projects = new Projects(rights, relay, selfService.changes());
+    projects = new OpenShiftProjects(rights, relay, selfService.changes());
     projectRequests = new ProjectRequests(selfService, relay);
     templates = new ProcessedTemplates(processor, relay);
     discovery = new OpenShiftDiscovery(relay);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.fleetwarden.application.access.MemberChanges;
 import dev.fleetwarden.application.access.OpenStreams;
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.delivery.object.LiveObject;
 import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.web.http.Caller;

@@ -3,8 +3,8 @@ package dev.fleetwarden.web.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.fleetwarden.domain.access.BearerToken;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.Optional;

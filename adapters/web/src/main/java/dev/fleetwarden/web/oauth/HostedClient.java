@@ -1,11 +1,11 @@
 package dev.fleetwarden.web.oauth;
 
-import dev.fleetwarden.application.access.SignIn;
-import dev.fleetwarden.domain.access.BearerToken;
-import dev.fleetwarden.domain.access.OAuthClient;
-import dev.fleetwarden.domain.access.Pkce;
-import dev.fleetwarden.domain.access.PublicUrl;
-import dev.fleetwarden.domain.access.SignInRequest;
+import dev.fleetwarden.application.access.signin.SignIn;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
+import dev.fleetwarden.domain.access.signin.BearerToken;
+import dev.fleetwarden.domain.access.signin.OAuthClient;
+import dev.fleetwarden.domain.access.signin.Pkce;
+import dev.fleetwarden.domain.access.signin.SignInRequest;
 import dev.fleetwarden.web.http.BufferedResponse;
 import dev.fleetwarden.web.http.WebRequest;
 import java.util.Optional;

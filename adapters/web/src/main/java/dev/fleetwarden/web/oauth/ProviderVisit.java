@@ -1,11 +1,11 @@
 package dev.fleetwarden.web.oauth;
 
-import dev.fleetwarden.application.access.ExternalProvider.Option;
-import dev.fleetwarden.application.access.SignIn;
-import dev.fleetwarden.application.access.Unavailable;
-import dev.fleetwarden.domain.access.ProviderError;
-import dev.fleetwarden.domain.access.PublicUrl;
-import dev.fleetwarden.domain.access.Rejection;
+import dev.fleetwarden.application.access.signin.ExternalProvider.Option;
+import dev.fleetwarden.application.access.signin.SignIn;
+import dev.fleetwarden.application.runtime.Unavailable;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
+import dev.fleetwarden.domain.access.signin.ProviderError;
+import dev.fleetwarden.domain.access.signin.Rejection;
 import dev.fleetwarden.domain.digest.Digests;
 import dev.fleetwarden.web.http.BufferedResponse;
 import dev.fleetwarden.web.http.Params;

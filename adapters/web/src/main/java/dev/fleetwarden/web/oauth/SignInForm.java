@@ -1,6 +1,6 @@
 package dev.fleetwarden.web.oauth;
 
-import dev.fleetwarden.application.access.Providers;
+import dev.fleetwarden.application.access.signin.Providers;
 import dev.fleetwarden.web.http.BufferedResponse;
 import dev.fleetwarden.web.http.Pages;
 import java.net.URI;

@@ -1,10 +1,10 @@
 package dev.fleetwarden.web.oauth;
 
-import dev.fleetwarden.application.access.ExternalProvider;
-import dev.fleetwarden.application.access.SignIn;
-import dev.fleetwarden.domain.access.OAuthClient;
-import dev.fleetwarden.domain.access.Provider;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.application.access.signin.ExternalProvider;
+import dev.fleetwarden.application.access.signin.SignIn;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
+import dev.fleetwarden.domain.access.signin.OAuthClient;
+import dev.fleetwarden.domain.access.signin.Provider;
 import dev.fleetwarden.domain.text.Words;
 import dev.fleetwarden.web.http.BufferedResponse;
 import dev.fleetwarden.web.http.Pages;

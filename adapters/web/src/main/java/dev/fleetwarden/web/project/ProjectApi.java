@@ -3,10 +3,10 @@ package dev.fleetwarden.web.project;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.fleetwarden.application.access.Authenticator;
+import dev.fleetwarden.application.access.signin.Authenticator;
 import dev.fleetwarden.application.project.SelfService;
 import dev.fleetwarden.domain.access.Person;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.project.ProjectDetails;
 import dev.fleetwarden.domain.request.RequestRefused;

@@ -8,9 +8,9 @@ import com.nimbusds.oauth2.sdk.token.AccessToken;
 import com.nimbusds.openid.connect.sdk.Nonce;
 import com.nimbusds.openid.connect.sdk.UserInfoRequest;
 import com.nimbusds.openid.connect.sdk.UserInfoSuccessResponse;
-import dev.fleetwarden.domain.access.ClaimMapping;
-import dev.fleetwarden.domain.access.Claims;
-import dev.fleetwarden.domain.access.Rejection;
+import dev.fleetwarden.domain.access.signin.ClaimMapping;
+import dev.fleetwarden.domain.access.signin.Claims;
+import dev.fleetwarden.domain.access.signin.Rejection;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a person's claims from tokens that the provider has just issued. */

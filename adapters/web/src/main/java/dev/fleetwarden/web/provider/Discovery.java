@@ -10,7 +10,7 @@ import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.oauth2.sdk.id.Issuer;
 import com.nimbusds.openid.connect.sdk.op.OIDCProviderMetadata;
 import com.nimbusds.openid.connect.sdk.validators.IDTokenValidator;
-import dev.fleetwarden.application.access.OidcSettings;
+import dev.fleetwarden.application.access.signin.OidcSettings;
 import java.io.IOException;
 
 /** What a provider publishes about itself. */

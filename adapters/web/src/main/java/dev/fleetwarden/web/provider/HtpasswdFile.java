@@ -2,8 +2,8 @@ package dev.fleetwarden.web.provider;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.fleetwarden.application.access.Assertion;
-import dev.fleetwarden.application.access.PasswordProvider;
+import dev.fleetwarden.application.access.signin.Assertion;
+import dev.fleetwarden.application.access.signin.PasswordProvider;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.text.Words;

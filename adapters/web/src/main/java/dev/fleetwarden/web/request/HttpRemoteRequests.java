@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.nimbusds.oauth2.sdk.http.HTTPResponse;
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.cluster.Endpoint;
 import dev.fleetwarden.application.request.AnswerRequest;
 import dev.fleetwarden.application.request.RemoteRequests;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.application.runtime.UserError;
-import dev.fleetwarden.domain.access.BearerToken;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.domain.delivery.snapshot.Listing;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.MemberName;

@@ -1,7 +1,7 @@
 package dev.fleetwarden.web.request;
 
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.request.Webhook;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.request.AccessRequest;
 import dev.fleetwarden.domain.request.RequestStep;
 import dev.fleetwarden.domain.request.RequestWords;

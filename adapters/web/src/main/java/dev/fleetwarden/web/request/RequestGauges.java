@@ -1,9 +1,9 @@
 package dev.fleetwarden.web.request;
 
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.request.AccessPolicyDirectory;
 import dev.fleetwarden.application.request.RequestDirectory;
 import dev.fleetwarden.application.request.StoredRequest;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.request.AccessPolicy;
 import dev.fleetwarden.domain.request.AccessRequest;

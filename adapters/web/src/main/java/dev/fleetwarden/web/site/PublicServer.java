@@ -1,6 +1,6 @@
 package dev.fleetwarden.web.site;
 
-import dev.fleetwarden.application.access.Unavailable;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.web.http.BufferedResponse;
 import dev.fleetwarden.web.http.JettyServer;

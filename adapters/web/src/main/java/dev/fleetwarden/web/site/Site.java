@@ -1,18 +1,18 @@
 package dev.fleetwarden.web.site;
 
-import dev.fleetwarden.application.access.Authenticator;
 import dev.fleetwarden.application.access.GatewayAudit;
 import dev.fleetwarden.application.access.GatewayAuthorizer;
 import dev.fleetwarden.application.access.MyAccess;
 import dev.fleetwarden.application.access.OcClusterNames;
 import dev.fleetwarden.application.access.RightsCache;
-import dev.fleetwarden.application.access.SignIn;
-import dev.fleetwarden.application.access.SignOut;
 import dev.fleetwarden.application.access.VisibleFleets;
 import dev.fleetwarden.application.access.WhoCan;
+import dev.fleetwarden.application.access.signin.Authenticator;
+import dev.fleetwarden.application.access.signin.SignIn;
+import dev.fleetwarden.application.access.signin.SignOut;
 import dev.fleetwarden.application.project.SelfService;
 import dev.fleetwarden.application.quota.AppliedQuotas;
-import dev.fleetwarden.domain.access.MemberAddresses;
+import dev.fleetwarden.domain.access.gateway.MemberAddresses;
 import dev.fleetwarden.web.console.ConsoleData;
 import dev.fleetwarden.web.console.ConsolePages;
 import dev.fleetwarden.web.console.ConsoleSession;

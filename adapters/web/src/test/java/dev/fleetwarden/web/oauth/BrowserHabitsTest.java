@@ -2,7 +2,7 @@ package dev.fleetwarden.web.oauth;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fleetwarden.domain.access.BearerToken;
+import dev.fleetwarden.domain.access.signin.BearerToken;
 import dev.fleetwarden.web.http.Params;
 import dev.fleetwarden.web.provider.SingleSignOnFixture;
 import dev.fleetwarden.web.provider.StandInProvider.Product;

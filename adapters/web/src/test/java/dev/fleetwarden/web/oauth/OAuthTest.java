@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.fleetwarden.application.access.TokenCleaner;
-import dev.fleetwarden.domain.access.BearerToken;
-import dev.fleetwarden.domain.access.OAuthClient;
-import dev.fleetwarden.domain.access.Pkce;
-import dev.fleetwarden.domain.access.SignInRequest;
+import dev.fleetwarden.application.access.signin.TokenCleaner;
+import dev.fleetwarden.domain.access.signin.BearerToken;
+import dev.fleetwarden.domain.access.signin.OAuthClient;
+import dev.fleetwarden.domain.access.signin.Pkce;
+import dev.fleetwarden.domain.access.signin.SignInRequest;
 import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.web.http.Params;
 import dev.fleetwarden.web.site.TestSite;

@@ -1,7 +1,7 @@
 package dev.fleetwarden.web.provider;
 
-import dev.fleetwarden.application.access.PasswordProvider;
-import dev.fleetwarden.application.access.PasswordProviderContract;
+import dev.fleetwarden.application.access.signin.PasswordProvider;
+import dev.fleetwarden.application.access.signin.PasswordProviderContract;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

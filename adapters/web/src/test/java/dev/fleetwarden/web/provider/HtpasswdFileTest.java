@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.fleetwarden.application.access.Assertion;
+import dev.fleetwarden.application.access.signin.Assertion;
 import dev.fleetwarden.application.runtime.UserError;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.testkit.Command;

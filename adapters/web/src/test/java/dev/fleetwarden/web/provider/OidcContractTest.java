@@ -1,12 +1,12 @@
 package dev.fleetwarden.web.provider;
 
 import com.nimbusds.oauth2.sdk.http.HTTPRequest;
-import dev.fleetwarden.application.access.ExternalProvider;
-import dev.fleetwarden.application.access.ExternalProviderContract;
-import dev.fleetwarden.application.access.OidcSettings;
-import dev.fleetwarden.domain.access.ClaimMapping;
+import dev.fleetwarden.application.access.signin.ExternalProvider;
+import dev.fleetwarden.application.access.signin.ExternalProviderContract;
+import dev.fleetwarden.application.access.signin.OidcSettings;
 import dev.fleetwarden.domain.access.Person;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
+import dev.fleetwarden.domain.access.signin.ClaimMapping;
 import dev.fleetwarden.testkit.MockProviders;
 import dev.fleetwarden.web.http.Params;
 import java.io.IOException;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.nimbusds.oauth2.sdk.TokenRequest;
-import dev.fleetwarden.application.access.Assertion;
-import dev.fleetwarden.application.access.Confirmation;
-import dev.fleetwarden.application.access.OidcSettings;
-import dev.fleetwarden.domain.access.ClaimMapping;
+import dev.fleetwarden.application.access.signin.Assertion;
+import dev.fleetwarden.application.access.signin.Confirmation;
+import dev.fleetwarden.application.access.signin.OidcSettings;
 import dev.fleetwarden.domain.access.Person;
+import dev.fleetwarden.domain.access.signin.ClaimMapping;
 import dev.fleetwarden.testkit.MockProviders;
 import dev.fleetwarden.web.site.TestSite;
 import dev.fleetwarden.web.site.Visitor;

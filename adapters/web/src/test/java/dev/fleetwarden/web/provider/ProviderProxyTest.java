@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.nimbusds.oauth2.sdk.http.HTTPRequest;
-import dev.fleetwarden.application.access.OidcSettings;
-import dev.fleetwarden.application.access.Unavailable;
-import dev.fleetwarden.domain.access.ClaimMapping;
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.application.access.signin.OidcSettings;
+import dev.fleetwarden.application.runtime.Unavailable;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
+import dev.fleetwarden.domain.access.signin.ClaimMapping;
 import dev.fleetwarden.web.http.Params;
 import dev.fleetwarden.web.site.Visitor;
 import java.io.IOException;

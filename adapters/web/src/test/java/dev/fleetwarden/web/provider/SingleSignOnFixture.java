@@ -2,8 +2,8 @@ package dev.fleetwarden.web.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fleetwarden.application.access.OidcSettings;
-import dev.fleetwarden.domain.access.ClaimMapping;
+import dev.fleetwarden.application.access.signin.OidcSettings;
+import dev.fleetwarden.domain.access.signin.ClaimMapping;
 import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.web.provider.StandInProvider.Product;
 import dev.fleetwarden.web.site.TestSite;

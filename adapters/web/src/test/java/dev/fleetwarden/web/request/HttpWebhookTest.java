@@ -3,9 +3,9 @@ package dev.fleetwarden.web.request;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.fleetwarden.application.access.Unavailable;
 import dev.fleetwarden.application.request.RequestFixture;
 import dev.fleetwarden.application.request.Webhook;
+import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.request.AccessRequest;
 import dev.fleetwarden.domain.request.RequestId;

@@ -3,7 +3,7 @@ package dev.fleetwarden.web.site;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.fleetwarden.domain.access.PublicUrl;
+import dev.fleetwarden.domain.access.gateway.PublicUrl;
 import dev.fleetwarden.web.http.Params;
 import java.io.IOException;
 import java.io.InputStream;

@@ -10,7 +10,7 @@ import dev.fleetwarden.api.rbac.RBACCatalog;
 import dev.fleetwarden.cli.review.output.RbacTrees;
 import dev.fleetwarden.domain.delivery.object.Metadata;
 import dev.fleetwarden.domain.rbac.Binding;
-import dev.fleetwarden.domain.rbac.CatalogDraft;
+import dev.fleetwarden.domain.rbac.CatalogBuilder;
 import dev.fleetwarden.domain.rbac.Role;
 import dev.fleetwarden.domain.rbac.Scope;
 import dev.fleetwarden.kubeclient.resource.Json;
@@ -21,7 +21,7 @@ import java.util.List;
 final class CatalogDocuments {
   private CatalogDocuments() {}
 
-  static List<ObjectNode> of(CatalogDraft draft, String name, Target target) {
+  static List<ObjectNode> of(CatalogBuilder draft, String name, Target target) {
     var documents = new ArrayList<ObjectNode>();
     for (var catalog :
         draft.catalogs(role -> bytes(entry(role)), binding -> bytes(entry(binding)))) {

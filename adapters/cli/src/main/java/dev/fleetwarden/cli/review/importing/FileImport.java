@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.files.Document;
 import dev.fleetwarden.application.runtime.UserError;
-import dev.fleetwarden.domain.rbac.CatalogDraft;
+import dev.fleetwarden.domain.rbac.CatalogBuilder;
 import dev.fleetwarden.domain.text.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,7 +14,7 @@ import java.util.List;
 record FileImport(Sources sources, Target target) {
   List<ObjectNode> run() {
     var documents = new ArrayList<ObjectNode>();
-    var draft = new CatalogDraft();
+    var draft = new CatalogBuilder();
     NativeRbac.addTo(draft, sources);
     RbacDefinitions.addTo(draft, sources);
     var policies = RbacPolicies.draftsOf(sources);
@@ -34,7 +34,7 @@ record FileImport(Sources sources, Target target) {
     return documents;
   }
 
-  private void warnOfMissingRoles(CatalogDraft draft) {
+  private void warnOfMissingRoles(CatalogBuilder draft) {
     var missing = draft.missingRoles();
     if (!missing.isEmpty()) {
       sources.warn(

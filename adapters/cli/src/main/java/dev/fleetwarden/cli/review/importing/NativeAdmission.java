@@ -11,7 +11,7 @@ import dev.fleetwarden.cli.review.output.RbacTrees;
 import dev.fleetwarden.domain.admission.AdmissionObject;
 import dev.fleetwarden.domain.admission.ApiKinds;
 import dev.fleetwarden.domain.admission.CustomKind;
-import dev.fleetwarden.domain.admission.SetDraft;
+import dev.fleetwarden.domain.admission.PolicySetBuilder;
 import dev.fleetwarden.domain.delivery.object.ObjectKey;
 import dev.fleetwarden.domain.delivery.object.ResourceKind;
 import dev.fleetwarden.domain.text.Words;
@@ -26,7 +26,7 @@ import java.util.function.Predicate;
 /** Kubernetes' own admission policies and bindings, with their parameters and the CRDs of those. */
 final class NativeAdmission {
   private final Sources sources;
-  private final SetDraft draft;
+  private final PolicySetBuilder draft;
 
   /** Each object as it is to be printed. */
   private final Map<ObjectKey, ObjectNode> manifests = new HashMap<>();
@@ -38,7 +38,7 @@ final class NativeAdmission {
         sources.of(ImportableKind.ADMISSION),
         source -> source.key(false),
         (source, key) -> policiesAndBindings.add(parse(source, key)));
-    draft = new SetDraft(policiesAndBindings);
+    draft = new PolicySetBuilder(policiesAndBindings);
     takeCrds();
     takeParameters();
   }

@@ -16,7 +16,7 @@ import dev.fleetwarden.domain.delivery.object.ObjectVersion;
 import dev.fleetwarden.domain.delivery.object.ResourceKind;
 import dev.fleetwarden.domain.delivery.ownership.Manager;
 import dev.fleetwarden.domain.rbac.BindingContent;
-import dev.fleetwarden.domain.rbac.CatalogDraft;
+import dev.fleetwarden.domain.rbac.CatalogBuilder;
 import dev.fleetwarden.domain.rbac.RbacKinds;
 import dev.fleetwarden.domain.rbac.RoleContent;
 import dev.fleetwarden.domain.rbac.RoleRef;
@@ -43,7 +43,7 @@ final class NativeRbac {
 
   private NativeRbac() {}
 
-  static void addTo(CatalogDraft draft, Sources sources) {
+  static void addTo(CatalogBuilder draft, Sources sources) {
     sources.take(
         sources.undecided(document -> document.apiVersion().startsWith(RbacKinds.GROUP + "/")),
         NativeRbac::key,
@@ -70,14 +70,14 @@ final class NativeRbac {
     return source.key(!kind.startsWith("Cluster"));
   }
 
-  private static void add(CatalogDraft draft, Source source, ObjectKey key) {
+  private static void add(CatalogBuilder draft, Source source, ObjectKey key) {
     var metadata = source.metadata(!key.namespace().isEmpty());
     var content = RbacKinds.ROLES.contains(key.kind()) ? role(source, key) : binding(source);
     var object = new LiveObject(key, ObjectVersion.PROJECTED, metadata, content);
     if (Manager.isBootstrapped(source.stated())) {
       source.leaveOut("it is Kubernetes' own, which every cluster makes for itself");
     } else {
-      CatalogDraft.objection(object).ifPresentOrElse(source::lose, () -> draft.add(object));
+      CatalogBuilder.objection(object).ifPresentOrElse(source::lose, () -> draft.add(object));
     }
   }
 

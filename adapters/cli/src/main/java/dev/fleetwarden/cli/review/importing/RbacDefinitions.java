@@ -8,7 +8,7 @@ import dev.fleetwarden.api.rbac.SubjectSpec;
 import dev.fleetwarden.cli.review.input.ImportableKind;
 import dev.fleetwarden.domain.label.LabelSelector;
 import dev.fleetwarden.domain.rbac.Binding;
-import dev.fleetwarden.domain.rbac.CatalogDraft;
+import dev.fleetwarden.domain.rbac.CatalogBuilder;
 import dev.fleetwarden.domain.rbac.RoleRef;
 import dev.fleetwarden.domain.rbac.Scope;
 import dev.fleetwarden.domain.rbac.Subject;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** rbac-manager's RBACDefinitions, as the bindings that it makes of them, under its names. */
 final class RbacDefinitions {
-  private final CatalogDraft draft;
+  private final CatalogBuilder draft;
   private final Source source;
   private final Violations violations = new Violations();
 
@@ -51,12 +51,12 @@ final class RbacDefinitions {
       @Nullable String namespace,
       @Nullable SelectorSpec namespaceSelector) {}
 
-  private RbacDefinitions(CatalogDraft draft, Source source) {
+  private RbacDefinitions(CatalogBuilder draft, Source source) {
     this.draft = draft;
     this.source = source;
   }
 
-  static void addTo(CatalogDraft draft, Sources sources) {
+  static void addTo(CatalogBuilder draft, Sources sources) {
     sources.take(
         sources.of(ImportableKind.RBAC_DEFINITION),
         source -> source.key(false),

@@ -7,7 +7,7 @@ import dev.fleetwarden.api.rbac.RuleSpec;
 import dev.fleetwarden.cli.review.input.ImportableKind;
 import dev.fleetwarden.domain.k0rdent.PolicyReference;
 import dev.fleetwarden.domain.rbac.Binding;
-import dev.fleetwarden.domain.rbac.CatalogDraft;
+import dev.fleetwarden.domain.rbac.CatalogBuilder;
 import dev.fleetwarden.domain.text.Words;
 import dev.fleetwarden.domain.validation.InvalidSpecException;
 import dev.fleetwarden.domain.validation.Violations;
@@ -33,8 +33,8 @@ final class RbacPolicies {
   private RbacPolicies() {}
 
   /** By the policies' names. */
-  static Map<String, CatalogDraft> draftsOf(Sources sources) {
-    var drafts = new TreeMap<String, CatalogDraft>();
+  static Map<String, CatalogBuilder> draftsOf(Sources sources) {
+    var drafts = new TreeMap<String, CatalogBuilder>();
     sources.take(
         sources.of(ImportableKind.RBAC_POLICY),
         Source::keyOfNamesake,
@@ -52,11 +52,11 @@ final class RbacPolicies {
     return drafts;
   }
 
-  private static CatalogDraft draftOf(Source source) {
+  private static CatalogBuilder draftOf(Source source) {
     source.leaveOutMetadata(true);
     var spec = Api.required(source.body(Body.class).spec(), "spec");
     var violations = new Violations();
-    var draft = new CatalogDraft();
+    var draft = new CatalogBuilder();
     violations.each("spec.bindings", spec.bindings(), RbacPolicies::binding).forEach(draft::add);
     violations.throwIfAny();
     return draft;

@@ -10,9 +10,9 @@ import dev.fleetwarden.cli.Terminal.Style;
 import dev.fleetwarden.cli.review.output.RbacTrees;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.impact.Effect;
-import dev.fleetwarden.domain.impact.Finding;
 import dev.fleetwarden.domain.impact.Impact;
 import dev.fleetwarden.domain.impact.Undecided;
+import dev.fleetwarden.domain.impact.WorkloadVerdict;
 import dev.fleetwarden.domain.text.Words;
 import dev.fleetwarden.kubeclient.resource.Json;
 import java.util.ArrayList;
@@ -99,18 +99,18 @@ record ImpactReport(PlanReport plan, Impact impact) {
   }
 
   /** New denials are the last to be left out. */
-  private static Set<Finding> fitting(List<Impact.Group> groups, int characters) {
+  private static Set<WorkloadVerdict> fitting(List<Impact.Group> groups, int characters) {
     var gravestFirst =
         groups.stream()
             .flatMap(group -> group.findings().stream())
             .sorted(
-                Comparator.comparing((Finding each) -> !each.verdict().isNew())
+                Comparator.comparing((WorkloadVerdict each) -> !each.verdict().isNew())
                     .thenComparing(each -> each.verdict().effect()))
             .limit(MARKDOWN_ROWS)
             .toList();
     int headings = table(List.of()).markdown().length();
     int room = characters;
-    var shown = new HashSet<Finding>();
+    var shown = new HashSet<WorkloadVerdict>();
     for (var each : gravestFirst) {
       room -= table(List.of(each)).markdown().length() - headings;
       if (room < 0) {
@@ -207,7 +207,7 @@ record ImpactReport(PlanReport plan, Impact impact) {
     return tree;
   }
 
-  private static ObjectNode tree(Finding finding) {
+  private static ObjectNode tree(WorkloadVerdict finding) {
     var verdict = finding.verdict();
     var node = Json.object().put("set", verdict.set().toString());
     node.set("workload", RbacTrees.key(finding.workload()));
@@ -219,7 +219,7 @@ record ImpactReport(PlanReport plan, Impact impact) {
         .put("message", verdict.message());
   }
 
-  private static Table table(List<Finding> findings) {
+  private static Table table(List<WorkloadVerdict> findings) {
     var table = new Table(COLUMNS);
     for (var each : findings) {
       var workload = each.workload();

@@ -11,10 +11,10 @@ import dev.fleetwarden.domain.delivery.object.ResourceKind;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.impact.Effect;
-import dev.fleetwarden.domain.impact.Finding;
 import dev.fleetwarden.domain.impact.Impact;
 import dev.fleetwarden.domain.impact.Undecided;
 import dev.fleetwarden.domain.impact.Verdict;
+import dev.fleetwarden.domain.impact.WorkloadVerdict;
 import dev.fleetwarden.domain.review.Forecast;
 import dev.fleetwarden.kubeclient.resource.Json;
 import java.io.IOException;
@@ -38,7 +38,7 @@ class ImpactReportTest {
   private static final Undecided UNREAD =
       new Undecided(Undecided.Severity.FAILED, "cannot list pods");
 
-  private final Map<Finding, List<MemberId>> findings = new HashMap<>();
+  private final Map<WorkloadVerdict, List<MemberId>> findings = new HashMap<>();
 
   @Test
   void aMessageStaysTextInEachFormat() {
@@ -91,7 +91,8 @@ class ImpactReportTest {
   private void add(String name, Effect effect, String message) {
     var workload = new ObjectKey(ResourceKind.of("apps", "Deployment"), "shop", name);
     findings.put(
-        new Finding(workload, "Pod", new Verdict(SET, effect, "pinned", message, false, true)),
+        new WorkloadVerdict(
+            workload, "Pod", new Verdict(SET, effect, "pinned", message, false, true)),
         BOTH);
   }
 

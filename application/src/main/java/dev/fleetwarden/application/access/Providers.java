@@ -1,7 +1,0 @@
-package dev.fleetwarden.application.access;
-
-import java.util.Optional;
-
-/** The providers that are configured. */
-public record Providers(
-    Optional<PasswordProvider> passwords, Optional<ExternalProvider> external) {}
