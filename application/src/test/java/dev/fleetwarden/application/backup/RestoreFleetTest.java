@@ -41,6 +41,7 @@ import dev.fleetwarden.domain.fleet.Member;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.label.Labels;
+import dev.fleetwarden.domain.lifecycle.Suspension;
 import dev.fleetwarden.domain.lock.AccessLock;
 import dev.fleetwarden.domain.lock.LockKind;
 import dev.fleetwarden.domain.project.IdLedger;
@@ -432,6 +433,19 @@ class RestoreFleetTest extends BackupFixture {
     restore(backup, Consent.ALL);
 
     assertThat(hub.get(catalog).fields().at("spec", "suspend")).hasValue(new Tree.Flag(true));
+  }
+
+  /** The members may be halfway too, and the mark could match a person's suspension later on. */
+  @Test
+  void aBackupHoldsAStagedSuspensionAsAPlainOne() {
+    var catalog = old.put(ours("RBACCatalog", "access"));
+    var staged = old.put(new FleetObject(Staging.suspended(catalog.fields(), catalog.fields())));
+    assertThat(Staging.suspensionOf(staged.fields())).isEqualTo(Suspension.STAGED);
+
+    restore(backup(), Consent.ALL);
+
+    assertThat(hub.get(catalog).fields().at("spec", "suspend")).hasValue(new Tree.Flag(true));
+    assertThat(hub.get(catalog).annotation(Suspension.STAGED_AT)).isEmpty();
   }
 
   @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.fleetwarden.domain.backup;
 
 import dev.fleetwarden.domain.delivery.object.Metadata;
 import dev.fleetwarden.domain.delivery.object.Tree;
+import dev.fleetwarden.domain.lifecycle.Suspension;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,7 +129,7 @@ public record FleetObject(Tree.Mapping fields) {
     metadata.keySet().retainAll(PORTABLE);
     return new FleetObject(content().with(METADATA, new Tree.Mapping(metadata)))
         .withMetadata(LABELS, labels())
-        .withMetadata(ANNOTATIONS, annotations())
+        .withMetadata(ANNOTATIONS, annotations().without(Suspension.STAGED_AT))
         .withOwners(owners().stream().map(OwnerRef::withoutUid).toList());
   }
 
