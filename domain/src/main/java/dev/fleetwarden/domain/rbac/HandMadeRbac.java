@@ -31,7 +31,7 @@ public final class HandMadeRbac {
 
   private final Snapshot cluster;
   private final Predicate<PolicyId> replaced;
-  private final CatalogBuilder draft = new CatalogBuilder();
+  private final CatalogBuilder builder = new CatalogBuilder();
   private final SortedMap<ObjectKey, String> leftOut = new TreeMap<>();
   private final SortedSet<ObjectKey> builtIn = new TreeSet<>();
   private final SortedMap<ObjectKey, Manager> unadoptable = new TreeMap<>();
@@ -57,7 +57,7 @@ public final class HandMadeRbac {
   /**
    * Sorts the cluster's roles and bindings into those to import and those to leave.
    *
-   * @param replaced the catalogs that the draft will replace, and whose objects it would revoke if
+   * @param replaced the catalogs that the import will replace, and whose objects it would revoke if
    *     it left them out
    */
   public static HandMadeRbac in(
@@ -69,8 +69,8 @@ public final class HandMadeRbac {
     return found;
   }
 
-  public CatalogBuilder draft() {
-    return draft;
+  public CatalogBuilder builder() {
+    return builder;
   }
 
   /** Why each other role and binding is left out, but for Kubernetes' own. */
@@ -128,7 +128,7 @@ public final class HandMadeRbac {
     try {
       futility(object)
           .or(() -> CatalogBuilder.objection(object))
-          .ifPresentOrElse(why -> leftOut.put(object.key(), why), () -> draft.add(object));
+          .ifPresentOrElse(why -> leftOut.put(object.key(), why), () -> builder.add(object));
     } catch (InvalidSpecException e) {
       leftOut.put(object.key(), "a catalog cannot state it: " + e.getMessage());
     }

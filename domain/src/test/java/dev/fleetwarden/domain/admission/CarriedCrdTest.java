@@ -101,15 +101,15 @@ class CarriedCrdTest {
       objects.add(AdmissionObject.parse(Fixtures.policyWithLimits("p" + i)));
       objects.add(AdmissionObject.parse(Fixtures.bindingWithLimits("b" + i, "p" + i, "default")));
     }
-    var draft = new PolicySetBuilder(objects);
-    draft.addCrd(AdmissionObject.parse(crd("a")));
-    draft.addParameter(AdmissionObject.parse(manifest(LIMITS, "default")));
+    var builder = new PolicySetBuilder(objects);
+    builder.addCrd(AdmissionObject.parse(crd("a")));
+    builder.addParameter(AdmissionObject.parse(manifest(LIMITS, "default")));
 
-    assertThat(draft.sets(_ -> 1))
+    assertThat(builder.sets(_ -> 1))
         .map(manifests -> new AdmissionPolicySet(Optional.empty(), List.of(), manifests))
         .map(set -> set.manifests().size())
         .containsExactly(1000, 202);
-    assertThat(draft.sets(_ -> 2000)).hasSize(3);
+    assertThat(builder.sets(_ -> 2000)).hasSize(3);
   }
 
   /** With the CRD as a member's watch tells of it. */

@@ -36,7 +36,7 @@ class HandMadeRbacTest {
     var member = tenants(namespaces);
     var before = Worlds.objectsOf(member).stream().map(LiveObject::content).toList();
 
-    var catalogs = found(member).draft().catalogs(_ -> bytes, _ -> bytes);
+    var catalogs = found(member).builder().catalogs(_ -> bytes, _ -> bytes);
 
     assertThat(catalogs).hasSize(expected);
     for (int i = 0; i < catalogs.size(); i++) {
@@ -53,7 +53,7 @@ class HandMadeRbacTest {
     }
     assertThat(Worlds.objectsOf(member)).map(LiveObject::content).isEqualTo(before);
     assertThat(found(member).leftOut()).hasSize(3 * namespaces);
-    assertThat(found(member).draft().bindings()).isEmpty();
+    assertThat(found(member).builder().bindings()).isEmpty();
   }
 
   @Test
@@ -67,7 +67,7 @@ class HandMadeRbacTest {
 
     var found = found(member);
 
-    assertThat(found.draft().bindings()).containsExactly(granting("mine", "theirs", ANN));
+    assertThat(found.builder().bindings()).containsExactly(granting("mine", "theirs", ANN));
     assertThat(found.leftOut().values()).hasSize(2).allMatch(why -> why.contains("controller"));
   }
 
@@ -126,7 +126,7 @@ class HandMadeRbacTest {
             Worlds.clusterRole("widgets", marks, "get"),
             object(ObjectKey.of(RbacKinds.CLUSTER_ROLE, "gatherer"), Metadata.NONE, gathering));
 
-    var catalog = found(member).draft().catalogs(_ -> 1, _ -> 1).getFirst();
+    var catalog = found(member).builder().catalogs(_ -> 1, _ -> 1).getFirst();
     var anew = Worlds.objectsOf(Worlds.delivered(catalog, Worlds.member()));
 
     assertThat(anew)
@@ -145,7 +145,7 @@ class HandMadeRbacTest {
     var released = Worlds.clusterRole("shop", tracked.withoutLabel(Metadata.INSTANCE), "get");
     var adopting = new Ownership(US, Marks.FLEETWARDEN, true, KnownPolicies.UNKNOWN);
 
-    assertThat(found(Worlds.member(role)).draft().roles()).isEmpty();
+    assertThat(found(Worlds.member(role)).builder().roles()).isEmpty();
     assertThat(adopting.objection(role).orElseThrow()).contains("Argo CD", Metadata.INSTANCE);
     assertThat(adopting.objection(released)).isEmpty();
   }
@@ -158,7 +158,7 @@ class HandMadeRbacTest {
             Worlds.clusterRole("new", Metadata.NONE, "get"),
             Worlds.clusterRole("shared", Worlds.markedBy(Worlds.SIBLING), "get"));
 
-    var roles = HandMadeRbac.in(member, List.of(), US::equals).draft().roles();
+    var roles = HandMadeRbac.in(member, List.of(), US::equals).builder().roles();
 
     assertThat(roles).map(Role::name).containsExactly("first", "new");
     assertThat(roles).map(Role::metadata).containsOnly(Metadata.NONE);
@@ -171,11 +171,11 @@ class HandMadeRbacTest {
 
     var found = found(member);
 
-    assertThat(found.draft().roles()).map(Role::metadata).containsExactly(labelled);
+    assertThat(found.builder().roles()).map(Role::metadata).containsExactly(labelled);
     var adopting = new Ownership(US, Marks.FLEETWARDEN, true, KnownPolicies.UNKNOWN);
     assertThat(
             found
-                .draft()
+                .builder()
                 .catalogs(_ -> 1, _ -> 1)
                 .getFirst()
                 .plan(adopting, member, NOW)
@@ -201,7 +201,7 @@ class HandMadeRbacTest {
 
     var found = HandMadeRbac.in(member, List.of(asked, mistyped), _ -> false);
 
-    assertThat(found.draft().roles())
+    assertThat(found.builder().roles())
         .map(role -> Map.entry(role.name(), role.metadata()))
         .containsExactly(Map.entry(name, own));
     assertThat(found.leftOut()).hasSize(2);
@@ -212,10 +212,10 @@ class HandMadeRbacTest {
 
   @Test
   void equalBindingsWhoseSelectorsMeetAreNoConflict() {
-    var draft = new CatalogBuilder();
+    var builder = new CatalogBuilder();
     for (var label : List.of("team", "tier")) {
       var scope = Scope.of(null, LabelSelector.matching(label, "a"));
-      draft.add(
+      builder.add(
           new Binding(
               "b",
               RoleRef.clusterRole("view"),
@@ -230,7 +230,7 @@ class HandMadeRbacTest {
             Worlds.namespace("both", Labels.of("team", "a").with("tier", "a")),
             Worlds.namespace("one", Labels.of("tier", "a")));
 
-    var plan = draft.catalogs(_ -> 1, _ -> 1).getFirst().plan(Ownership.of(US), member, NOW);
+    var plan = builder.catalogs(_ -> 1, _ -> 1).getFirst().plan(Ownership.of(US), member, NOW);
 
     assertThat(plan.findings()).isEmpty();
     assertThat(plan.steps()).map(step -> step.key().namespace()).containsExactly("both", "one");

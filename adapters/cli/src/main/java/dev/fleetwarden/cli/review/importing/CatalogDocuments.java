@@ -17,14 +17,14 @@ import dev.fleetwarden.kubeclient.resource.Json;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A draft as the RBACCatalogs that a person would write. */
+/** What a builder holds, as the RBACCatalogs that a person would write. */
 final class CatalogDocuments {
   private CatalogDocuments() {}
 
-  static List<ObjectNode> of(CatalogBuilder draft, String name, Target target) {
+  static List<ObjectNode> of(CatalogBuilder builder, String name, Target target) {
     var documents = new ArrayList<ObjectNode>();
     for (var catalog :
-        draft.catalogs(role -> bytes(entry(role)), binding -> bytes(entry(binding)))) {
+        builder.catalogs(role -> bytes(entry(role)), binding -> bytes(entry(binding)))) {
       var document = target.policy(RBACCatalog.class, Target.numbered(name, documents.size()));
       var spec = document.withObjectProperty("spec");
       catalog.roles().forEach(role -> spec.withArrayProperty("roles").add(entry(role)));

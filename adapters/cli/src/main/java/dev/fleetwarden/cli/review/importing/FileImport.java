@@ -14,17 +14,17 @@ import java.util.List;
 record FileImport(Sources sources, Target target) {
   List<ObjectNode> run() {
     var documents = new ArrayList<ObjectNode>();
-    var draft = new CatalogBuilder();
-    NativeRbac.addTo(draft, sources);
-    RbacDefinitions.addTo(draft, sources);
+    var builder = new CatalogBuilder();
+    NativeRbac.addTo(builder, sources);
+    RbacDefinitions.addTo(builder, sources);
     var policies = RbacPolicies.draftsOf(sources);
     var admission = new NativeAdmission(sources);
     var ofOpenShift = new OpenShiftKinds(sources, target).documents();
     sources.throwIfAnyIsWrong();
 
-    if (!draft.isEmpty()) {
-      documents.addAll(CatalogDocuments.of(draft, target.name(), target));
-      warnOfMissingRoles(draft);
+    if (!builder.isEmpty()) {
+      documents.addAll(CatalogDocuments.of(builder, target.name(), target));
+      warnOfMissingRoles(builder);
     }
     policies.forEach((name, policy) -> documents.addAll(CatalogDocuments.of(policy, name, target)));
     documents.addAll(admission.sets(target));
@@ -34,8 +34,8 @@ record FileImport(Sources sources, Target target) {
     return documents;
   }
 
-  private void warnOfMissingRoles(CatalogBuilder draft) {
-    var missing = draft.missingRoles();
+  private void warnOfMissingRoles(CatalogBuilder builder) {
+    var missing = builder.missingRoles();
     if (!missing.isEmpty()) {
       sources.warn(
           "these roles are granted and are not in the files, so the members must have them: "

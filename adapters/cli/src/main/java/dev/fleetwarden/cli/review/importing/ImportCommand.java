@@ -167,7 +167,7 @@ public final class ImportCommand implements Callable<Integer> {
     var inclusions = included.stream().map(HandMadeRbac.Inclusion::new).toList();
     var target = target(member.value());
     var found = HandMadeRbac.in(snapshot, inclusions, target::replacesCatalog);
-    print(CatalogDocuments.of(found.draft(), target.name(), target), output);
+    print(CatalogDocuments.of(found.builder(), target.name(), target), output);
     tell(found, inclusions);
     return Cli.DONE;
   }
@@ -194,8 +194,8 @@ public final class ImportCommand implements Callable<Integer> {
     terminal.note(
         "Imported %s and %s; left out %s."
             .formatted(
-                Words.count(found.draft().roles().size(), "role"),
-                Words.count(found.draft().bindings().size(), "binding"),
+                Words.count(found.builder().roles().size(), "role"),
+                Words.count(found.builder().bindings().size(), "binding"),
                 Words.count(found.leftOut().size() + (long) found.builtIn().size(), "object")));
   }
 

@@ -26,7 +26,7 @@ import java.util.function.Predicate;
 /** Kubernetes' own admission policies and bindings, with their parameters and the CRDs of those. */
 final class NativeAdmission {
   private final Sources sources;
-  private final PolicySetBuilder draft;
+  private final PolicySetBuilder builder;
 
   /** Each object as it is to be printed. */
   private final Map<ObjectKey, ObjectNode> manifests = new HashMap<>();
@@ -38,19 +38,19 @@ final class NativeAdmission {
         sources.of(ImportableKind.ADMISSION),
         source -> source.key(false),
         (source, key) -> policiesAndBindings.add(parse(source, key)));
-    draft = new PolicySetBuilder(policiesAndBindings);
+    builder = new PolicySetBuilder(policiesAndBindings);
     takeCrds();
     takeParameters();
   }
 
   List<ObjectNode> sets(Target target) {
-    var unbound = draft.unbound().stream().map(ObjectKey::name).toList();
+    var unbound = builder.unbound().stream().map(ObjectKey::name).toList();
     if (!unbound.isEmpty()) {
       sources.warn(
           "no binding in the files puts these policies into effect: " + Words.few(unbound));
     }
     var sets = new ArrayList<ObjectNode>();
-    for (var objects : draft.sets(object -> CatalogDocuments.bytes(manifestOf(object)))) {
+    for (var objects : builder.sets(object -> CatalogDocuments.bytes(manifestOf(object)))) {
       var name = Target.numbered(target.name(), sets.size());
       var set = target.policy(AdmissionPolicySetResource.class, name);
       objects.stream().map(this::manifestOf).forEach(set.withArray("/spec/manifests")::add);
@@ -62,25 +62,25 @@ final class NativeAdmission {
   private void takeCrds() {
     var crds = sources.undecided(document -> isOf(document, CustomKind.DEFINITIONS::equals));
     for (var crd : crds) {
-      if (!draft.needsCrd(Trees.mapping(crd.document().json()))) {
+      if (!builder.needsCrd(Trees.mapping(crd.document().json()))) {
         crd.leaveOut("it defines no paramKind of a policy in the files");
       }
     }
     sources.take(
         crds.stream().filter(Source::isUndecided).toList(),
         source -> source.key(false),
-        (source, key) -> draft.addCrd(parse(source, key)));
+        (source, key) -> builder.addCrd(parse(source, key)));
   }
 
   private void takeParameters() {
-    var candidates = sources.undecided(document -> isOf(document, draft::takesParametersOf));
+    var candidates = sources.undecided(document -> isOf(document, builder::takesParametersOf));
     sources.take(
         candidates,
         source -> source.key(isNamespaced(source)),
         (source, key) -> {
           var object = parse(source, key);
-          if (draft.isParameter(object)) {
-            draft.addParameter(object);
+          if (builder.isParameter(object)) {
+            builder.addParameter(object);
           } else {
             source.leaveOut("no binding in the files takes it as a parameter");
           }
@@ -89,7 +89,7 @@ final class NativeAdmission {
 
   /** Where only a member can tell, a namespace does no harm. */
   private boolean isNamespaced(Source source) {
-    return draft.isNamespaced(source.key(false).kind()).orElseGet(source::hasNamespace);
+    return builder.isNamespaced(source.key(false).kind()).orElseGet(source::hasNamespace);
   }
 
   private AdmissionObject parse(Source source, ObjectKey key) {

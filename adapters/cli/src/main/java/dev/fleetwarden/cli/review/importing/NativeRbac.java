@@ -43,11 +43,11 @@ final class NativeRbac {
 
   private NativeRbac() {}
 
-  static void addTo(CatalogBuilder draft, Sources sources) {
+  static void addTo(CatalogBuilder builder, Sources sources) {
     sources.take(
         sources.undecided(document -> document.apiVersion().startsWith(RbacKinds.GROUP + "/")),
         NativeRbac::key,
-        (source, key) -> add(draft, source, key));
+        (source, key) -> add(builder, source, key));
   }
 
   static List<Rule> rules(@Nullable List<RuleSpec> rules) {
@@ -70,14 +70,14 @@ final class NativeRbac {
     return source.key(!kind.startsWith("Cluster"));
   }
 
-  private static void add(CatalogBuilder draft, Source source, ObjectKey key) {
+  private static void add(CatalogBuilder builder, Source source, ObjectKey key) {
     var metadata = source.metadata(!key.namespace().isEmpty());
     var content = RbacKinds.ROLES.contains(key.kind()) ? role(source, key) : binding(source);
     var object = new LiveObject(key, ObjectVersion.PROJECTED, metadata, content);
     if (Manager.isBootstrapped(source.stated())) {
       source.leaveOut("it is Kubernetes' own, which every cluster makes for itself");
     } else {
-      CatalogBuilder.objection(object).ifPresentOrElse(source::lose, () -> draft.add(object));
+      CatalogBuilder.objection(object).ifPresentOrElse(source::lose, () -> builder.add(object));
     }
   }
 

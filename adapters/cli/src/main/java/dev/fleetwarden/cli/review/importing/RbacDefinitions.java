@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** rbac-manager's RBACDefinitions, as the bindings that it makes of them, under its names. */
 final class RbacDefinitions {
-  private final CatalogBuilder draft;
+  private final CatalogBuilder builder;
   private final Source source;
   private final Violations violations = new Violations();
 
@@ -51,16 +51,16 @@ final class RbacDefinitions {
       @Nullable String namespace,
       @Nullable SelectorSpec namespaceSelector) {}
 
-  private RbacDefinitions(CatalogBuilder draft, Source source) {
-    this.draft = draft;
+  private RbacDefinitions(CatalogBuilder builder, Source source) {
+    this.builder = builder;
     this.source = source;
   }
 
-  static void addTo(CatalogBuilder draft, Sources sources) {
+  static void addTo(CatalogBuilder builder, Sources sources) {
     sources.take(
         sources.of(ImportableKind.RBAC_DEFINITION),
         source -> source.key(false),
-        (source, key) -> new RbacDefinitions(draft, source).add(key.name()));
+        (source, key) -> new RbacDefinitions(builder, source).add(key.name()));
   }
 
   private void add(String definition) {
@@ -151,7 +151,7 @@ final class RbacDefinitions {
   }
 
   private void bind(String name, RoleRef role, List<Subject> subjects, Scope scope) {
-    draft.add(new Binding(name, role, Optional.empty(), subjects, scope, Window.ALWAYS));
+    builder.add(new Binding(name, role, Optional.empty(), subjects, scope, Window.ALWAYS));
   }
 
   /** As {@link Violations#each}, for a step that needs to know where its item is. */

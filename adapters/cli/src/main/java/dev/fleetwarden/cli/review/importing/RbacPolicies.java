@@ -34,32 +34,32 @@ final class RbacPolicies {
 
   /** By the policies' names. */
   static Map<String, CatalogBuilder> draftsOf(Sources sources) {
-    var drafts = new TreeMap<String, CatalogBuilder>();
+    var builders = new TreeMap<String, CatalogBuilder>();
     sources.take(
         sources.of(ImportableKind.RBAC_POLICY),
         Source::keyOfNamesake,
         (source, key) -> {
-          if (drafts.put(key.name(), draftOf(source)) != null) {
+          if (builders.put(key.name(), draftOf(source)) != null) {
             throw new InvalidSpecException(
                 "metadata.name", "is also that of another namespace's policy; import them apart");
           }
         });
-    if (drafts.size() > 1) {
+    if (builders.size() > 1) {
       sources.warn(
           "k0rdent gives a cluster one RBACPolicy, and these catalogs all select the same members: "
-              + Words.few(drafts.keySet()));
+              + Words.few(builders.keySet()));
     }
-    return drafts;
+    return builders;
   }
 
   private static CatalogBuilder draftOf(Source source) {
     source.leaveOutMetadata(true);
     var spec = Api.required(source.body(Body.class).spec(), "spec");
     var violations = new Violations();
-    var draft = new CatalogBuilder();
-    violations.each("spec.bindings", spec.bindings(), RbacPolicies::binding).forEach(draft::add);
+    var builder = new CatalogBuilder();
+    violations.each("spec.bindings", spec.bindings(), RbacPolicies::binding).forEach(builder::add);
     violations.throwIfAny();
-    return draft;
+    return builder;
   }
 
   private static Binding binding(Entry entry) {
