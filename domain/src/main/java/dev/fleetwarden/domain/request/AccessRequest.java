@@ -37,7 +37,7 @@ public record AccessRequest(
     List<RequestStep> steps,
     boolean genuine) {
   public static final Duration ANSWER_WITHIN = Duration.ofHours(1);
-  public static final Duration KEPT_FOR = Duration.ofDays(90);
+  static final Duration KEPT_FOR = Duration.ofDays(90);
   public static final String NOT_GENUINE =
       "it came back from a backup, or was written or changed by hand";
 

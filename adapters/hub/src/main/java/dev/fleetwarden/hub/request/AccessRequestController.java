@@ -16,9 +16,8 @@ import dev.fleetwarden.domain.delivery.object.ResourceKind;
 import dev.fleetwarden.domain.delivery.outcome.Outcome;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.request.AccessRequest;
-import dev.fleetwarden.domain.request.RequestDelivery;
 import dev.fleetwarden.domain.request.RequestKind;
-import dev.fleetwarden.domain.request.RequestState;
+import dev.fleetwarden.domain.request.UnreadableRequest;
 import dev.fleetwarden.hub.access.CachedSessions;
 import dev.fleetwarden.hub.fleet.FleetContext;
 import dev.fleetwarden.kubeclient.control.Controller;
@@ -145,22 +144,25 @@ public final class AccessRequestController extends Controller<AccessRequestResou
     reconcile.forget(HubRequests.idOf(name));
   }
 
-  /** Somebody wrote it by hand, with a spec that no request has. */
   private Next reconcileUnreadable(Reconciliation<AccessRequestResource> pass) {
     forget(pass.name());
     var resource = pass.object();
     var now = fleet.clock().instant();
-    var due = Api.time(resource.getMetadata().getCreationTimestamp()).plus(AccessRequest.KEPT_FOR);
-    if (!now.isBefore(due)) {
-      var _ = caches.connection().client().delete(resource);
-      return Next.REST;
-    }
-    long generation = Api.generationOf(resource);
-    var conditions = Conditions.of(RequestDelivery.HISTORY, generation, resource.getStatus(), now);
-    pass.writeStatus(
-        new AccessRequestStatus(
-            generation, RequestState.REVOKED.toString(), null, null, null, null, null, conditions));
-    return Next.at(Optional.of(due), now);
+    var request = new UnreadableRequest(Api.time(resource.getMetadata().getCreationTimestamp()));
+    return switch (request.decide(now)) {
+      case UnreadableRequest.Delete _ -> {
+        var _ = caches.connection().client().delete(resource);
+        yield Next.REST;
+      }
+      case UnreadableRequest.Keep(var state, var readiness, var until) -> {
+        long generation = Api.generationOf(resource);
+        var conditions = Conditions.of(readiness, generation, resource.getStatus(), now);
+        pass.writeStatus(
+            new AccessRequestStatus(
+                generation, state.toString(), null, null, null, null, null, conditions));
+        yield Next.at(Optional.of(until), now);
+      }
+    };
   }
 
   private void wakeOpenIn(String namespace) {
