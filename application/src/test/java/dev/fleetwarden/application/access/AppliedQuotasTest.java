@@ -3,19 +3,16 @@ package dev.fleetwarden.application.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fleetwarden.application.fleet.FakeFleetView;
 import dev.fleetwarden.application.fleet.FleetOverview;
-import dev.fleetwarden.application.fleet.FleetView;
 import dev.fleetwarden.application.quota.AppliedQuotas;
 import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.delivery.object.PolicyId;
-import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.label.LabelSelector;
 import dev.fleetwarden.domain.quota.Amounts;
 import dev.fleetwarden.domain.quota.FleetQuota;
 import dev.fleetwarden.domain.quota.QuotaScope;
 import dev.fleetwarden.domain.rbac.Subject;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,8 +20,8 @@ import org.junit.jupiter.api.Test;
 
 class AppliedQuotasTest extends GatewayFixture {
   private final FleetOverview.Builder overview = new FleetOverview.Builder(FLEET);
-  private final List<String> gaps = new ArrayList<>();
-  private final AppliedQuotas quotas = new AppliedQuotas(new View(), registry, rights);
+  private final FakeFleetView view = new FakeFleetView();
+  private final AppliedQuotas quotas = new AppliedQuotas(view, registry, rights);
 
   @Test
   void onlyWhoeverMayListANamespacesQuotasSeesThoseThatCoverItOnThatMember() {
@@ -43,7 +40,7 @@ class AppliedQuotasTest extends GatewayFixture {
         .containsExactly("all");
     assertThat(quotas.in(member.id(), "shop", person("bob"))).isEmpty();
 
-    gaps.add("cannot read FleetQuota");
+    view.setDown(true);
     assertThatThrownBy(() -> quotas.in(member.id(), "shop", person("ann")))
         .isInstanceOf(Unavailable.class);
   }
@@ -64,25 +61,6 @@ class AppliedQuotasTest extends GatewayFixture {
             members,
             spec,
             Optional.empty()));
-  }
-
-  private final class View implements FleetView {
-    @Override
-    public List<FleetName> fleets() {
-      return List.of(FLEET);
-    }
-
-    @Override
-    public FleetOverview read(FleetName name) {
-      return overview.build();
-    }
-
-    @Override
-    public List<String> gaps() {
-      return gaps;
-    }
-
-    @Override
-    public void onChange(Runnable listener) {}
+    view.put(overview.build());
   }
 }

@@ -3,14 +3,13 @@ package dev.fleetwarden.application.access;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.fleetwarden.application.fleet.FakeFleetView;
 import dev.fleetwarden.application.fleet.FleetOverview;
-import dev.fleetwarden.application.fleet.FleetView;
 import dev.fleetwarden.application.lock.FakeLocks;
 import dev.fleetwarden.application.runtime.Unavailable;
 import dev.fleetwarden.domain.access.Person;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.rbac.Subject;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -21,9 +20,13 @@ class VisibleFleetsTest {
   private static final Person ANN = new Person("ann", Set.of("sre"));
 
   private final FakeHubAuthorizer hub = new FakeHubAuthorizer();
-  private final List<String> gaps = new ArrayList<>();
+  private final FakeFleetView view = new FakeFleetView();
   private final FakeLocks locks = new FakeLocks();
-  private final VisibleFleets fleets = new VisibleFleets(new View(), hub, locks);
+  private final VisibleFleets fleets = new VisibleFleets(view, hub, locks);
+
+  VisibleFleetsTest() {
+    List.of(SHOP, BANK).forEach(fleet -> view.put(new FleetOverview.Builder(fleet).build()));
+  }
 
   @Test
   void aLockHidesItsFleetAndNoOther() {
@@ -60,7 +63,7 @@ class VisibleFleetsTest {
     hub.allow(SHOP, Subject.user("ann"));
     assertThat(fleets.snapshot(SHOP, ANN).orElseThrow().current()).isTrue();
 
-    gaps.add("cannot watch MemberClusters");
+    view.setDown(true);
 
     assertThat(fleets.snapshot(SHOP, ANN).orElseThrow().current()).isFalse();
   }
@@ -73,25 +76,5 @@ class VisibleFleetsTest {
     assertThatThrownBy(() -> fleets.snapshot(SHOP, ANN)).isInstanceOf(Unavailable.class);
     hub.setDown(true);
     assertThatThrownBy(() -> fleets.visibleTo(ANN)).isInstanceOf(Unavailable.class);
-  }
-
-  private final class View implements FleetView {
-    @Override
-    public List<FleetName> fleets() {
-      return List.of(BANK, SHOP);
-    }
-
-    @Override
-    public FleetOverview read(FleetName fleet) {
-      return new FleetOverview.Builder(fleet).build();
-    }
-
-    @Override
-    public List<String> gaps() {
-      return gaps;
-    }
-
-    @Override
-    public void onChange(Runnable listener) {}
   }
 }

@@ -16,7 +16,6 @@ import dev.fleetwarden.application.backup.RestoreFleet.Consent;
 import dev.fleetwarden.application.delivery.DeliveryListener;
 import dev.fleetwarden.application.delivery.registry.FakeFleet;
 import dev.fleetwarden.application.delivery.registry.FakeMember;
-import dev.fleetwarden.application.delivery.registry.ResolvedMember;
 import dev.fleetwarden.application.review.Change;
 import dev.fleetwarden.application.review.DeliverOnce;
 import dev.fleetwarden.application.review.ReadFleet;
@@ -36,11 +35,6 @@ import dev.fleetwarden.domain.delivery.object.ObjectKey;
 import dev.fleetwarden.domain.delivery.object.PolicyId;
 import dev.fleetwarden.domain.delivery.object.Tree;
 import dev.fleetwarden.domain.delivery.placement.DesiredState;
-import dev.fleetwarden.domain.fleet.ConnectionState;
-import dev.fleetwarden.domain.fleet.Member;
-import dev.fleetwarden.domain.fleet.MemberId;
-import dev.fleetwarden.domain.fleet.MemberName;
-import dev.fleetwarden.domain.label.Labels;
 import dev.fleetwarden.domain.lifecycle.Suspension;
 import dev.fleetwarden.domain.lock.AccessLock;
 import dev.fleetwarden.domain.lock.LockKind;
@@ -55,13 +49,11 @@ import dev.fleetwarden.domain.review.MemberForecast;
 import dev.fleetwarden.domain.review.Staging;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -71,46 +63,32 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RestoreFleetTest extends BackupFixture {
   private final FakeFleet members = new FakeFleet();
   private final FakeMember cluster = members.add("one");
+  private final FakeCredentialReader credentials = new FakeCredentialReader();
+
+  /** Where the credentials lead. */
+  private final FakeFleet servers = new FakeFleet();
+
   private FakeHubObjects hub = new FakeHubObjects("new");
   private RestoreFleet.Review review = new RestoreFleet.Review(new Forecast(List.of()), List.of());
   private InstantSource clock = () -> NOW;
   private Runnable duringReview = () -> {};
 
-  /**
-   * A Secret's value says how its member answers: {@code good}, {@code revoked} or {@code silent}.
-   */
-  private final class Credentials implements CredentialReader {
-    @Override
-    public ResolvedMember resolve(FleetObject object, Optional<FleetObject> secret) {
-      var member =
-          new Member(
-              new MemberId(FLEET, new MemberName(object.name())),
-              Labels.NONE,
-              Instant.EPOCH,
-              Set.of(),
-              Optional.empty());
-      var value = secret.map(found -> text(found, "data value")).orElse("missing");
-      var cause =
-          value.equals("silent")
-              ? ConnectionState.Cause.UNREACHABLE
-              : ConnectionState.Cause.UNAUTHORIZED;
-      return value.startsWith("good")
-          ? new ResolvedMember.Reachable(member, cluster.access())
-          : new ResolvedMember.Refused(member, new ConnectionState.Down(cause, value));
-    }
-
-    @Override
-    public Optional<Instant> expiryOf(FleetObject lease, FleetObject secret) {
-      return Optional.of(Instant.parse(text(secret, "data value")));
-    }
+  RestoreFleetTest() {
+    var silent = servers.add("silent");
+    silent.setDown(true);
+    var revoking = servers.add("revoking");
+    revoking.revokeCredential();
+    credentials.define(servers.add("good").access(), "good", "good-old", "good-new");
+    credentials.define(silent.access(), "silent");
+    credentials.define(revoking.access(), "revoked", "revoked-old", "revoked-new");
   }
 
   private RestoreFleet.Result restore(Backup backup, Consent consent) {
-    var reader = new ReadFleet(members, InstantSource.system());
+    var reader = new ReadFleet(servers, InstantSource.system());
     return new RestoreFleet(
             hub,
             rules,
-            new TryCredentials(new Credentials(), reader, () -> NOW, Duration.ofMinutes(1)),
+            new TryCredentials(credentials, reader, () -> NOW, Duration.ofMinutes(1)),
             clock)
         .run(
             backup,

@@ -47,7 +47,7 @@ abstract class ConsoleFixture {
   }
 
   void show(FleetOverview overview) {
-    site.overviews.put(overview.fleet(), overview);
+    site.view.put(overview);
   }
 
   /** Behind the site's own address, since nothing here is passed on to them. */

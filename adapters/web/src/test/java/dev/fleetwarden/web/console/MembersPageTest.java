@@ -56,10 +56,10 @@ class MembersPageTest extends ConsoleFixture {
     signIn("ann", "/console/?problems=1");
     browser.awaitText(".empty", "Nothing needs attention");
 
-    site.gaps.add("cannot read RBACCatalog");
+    site.view.setDown(true);
     browser.awaitText(".empty", "Not known");
 
-    site.gaps.clear();
+    site.view.setDown(false);
     show(SampleFleet.troubled());
     browser.awaitText(
         "#concerns", "legacy", "Invalid", "retired", "Withdrawal held", "old-ci", "Expired");
@@ -85,12 +85,12 @@ class MembersPageTest extends ConsoleFixture {
     show(SampleFleet.of(3));
     signIn("ann", "/console/");
     for (int width : List.of(1440, 390)) {
-      site.gaps.clear();
+      site.view.setDown(false);
       browser.resize(width, 800);
       open("");
       browser.find(".matrix tbody button").click();
       browser.awaitText("#drawer", "Connected");
-      site.gaps.add("cannot read MemberCluster");
+      site.view.setDown(true);
 
       browser.awaitText("#drawer", "Not live");
       assertThat(browser.isInSight("#drawer .live")).isTrue();

@@ -28,8 +28,7 @@ import dev.fleetwarden.application.access.signin.SignOut;
 import dev.fleetwarden.application.cluster.ClusterAccess;
 import dev.fleetwarden.application.cluster.Endpoint;
 import dev.fleetwarden.application.delivery.registry.FleetRegistry;
-import dev.fleetwarden.application.fleet.FleetOverview;
-import dev.fleetwarden.application.fleet.FleetView;
+import dev.fleetwarden.application.fleet.FakeFleetView;
 import dev.fleetwarden.application.lock.FakeLocks;
 import dev.fleetwarden.application.project.FakeProjects;
 import dev.fleetwarden.application.quota.AppliedQuotas;
@@ -100,14 +99,11 @@ public final class TestSite implements AutoCloseable {
   public final SharedTokens sharedTokens = new SharedTokens(new FakeSharedTokens(), sessions);
   public final CodeStore codes = new FakeCodes();
   public final SignOut signOut = new SignOut(sessions, codes);
-  public final Map<FleetName, FleetOverview> overviews = new ConcurrentHashMap<>();
+  public final FakeFleetView view = new FakeFleetView();
   public final OpenStreams streams = new OpenStreams();
   public final List<UserGroup> groups = new CopyOnWriteArrayList<>();
 
   public final Queue<GatewayAudit.Event> audit = new ConcurrentLinkedQueue<>();
-
-  /** What the hub cannot be read for. */
-  public final List<String> gaps = new CopyOnWriteArrayList<>();
 
   /** The users that the hub lets see every fleet. */
   public final Set<String> viewers = ConcurrentHashMap.newKeySet();
@@ -166,9 +162,8 @@ public final class TestSite implements AutoCloseable {
                 relay,
                 audit::add,
                 new OcClusterNames(registry),
-                new AppliedQuotas(new View(), registry, rights),
-                new VisibleFleets(
-                    new View(), (person, _) -> viewers.contains(person.name()), locks),
+                new AppliedQuotas(view, registry, rights),
+                new VisibleFleets(view, (person, _) -> viewers.contains(person.name()), locks),
                 new WhoCan(registry, rights, directory, locks, new FakeResources(), clock()),
                 new MyAccess(registry, rights, directory, locks, selfService.offers()),
                 selfService,
@@ -322,25 +317,5 @@ public final class TestSite implements AutoCloseable {
     public BufferedResponse refuse(WebRequest call, Refusal refusal) {
       return of(call).orElseThrow().refuse(call, refusal);
     }
-  }
-
-  private final class View implements FleetView {
-    @Override
-    public List<FleetName> fleets() {
-      return overviews.keySet().stream().sorted().toList();
-    }
-
-    @Override
-    public FleetOverview read(FleetName fleet) {
-      return overviews.get(fleet);
-    }
-
-    @Override
-    public List<String> gaps() {
-      return gaps;
-    }
-
-    @Override
-    public void onChange(Runnable listener) {}
   }
 }

@@ -45,6 +45,8 @@ public final class FakeMember {
   private final Map<ResourceKind, Listing> unlisted = new ConcurrentHashMap<>();
   private volatile Function<Write, Optional<Failure>> gate = _ -> Optional.empty();
   private volatile boolean down;
+  private volatile ConnectionState.Down outage =
+      new ConnectionState.Down(ConnectionState.Cause.UNREACHABLE, "connection refused");
   private long version;
 
   FakeMember(MemberId id) {
@@ -80,6 +82,11 @@ public final class FakeMember {
   public void setDown(boolean isDown) {
     down = isDown;
     links.forEach(Link::greet);
+  }
+
+  public void revokeCredential() {
+    outage = new ConnectionState.Down(ConnectionState.Cause.UNAUTHORIZED, "Unauthorized");
+    setDown(true);
   }
 
   /** Answers so for the kind; with null, in full again. */
@@ -219,7 +226,7 @@ public final class FakeMember {
     synchronized void greet() {
       listener.answered(
           down
-              ? new ConnectionState.Down(ConnectionState.Cause.UNREACHABLE, "connection refused")
+              ? outage
               : new ConnectionState.Connected(
                   server(), new ClusterId(id.name().toString()), VERSION));
     }
