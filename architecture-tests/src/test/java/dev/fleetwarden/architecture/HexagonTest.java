@@ -51,7 +51,10 @@ class HexagonTest {
     ONLY_BOOTSTRAP_SEES_GUICE(Hexagon::onlyBootstrapSeesGuice, "SelfWiring"),
     CAPABILITIES_HAVE_NO_CYCLE(Hexagon::capabilitiesHaveNoCycle, "Worldly.back", "Knowing.kind"),
     DELIVERY_KNOWS_NO_POLICY_KIND(Hexagon::deliveryKnowsNoPolicyKind, "Knowing.kind"),
-    REQUESTS_ARE_TYPED(_ -> HubRules.requestsAreTyped(), "OwnLoopController.request"),
+    REQUESTS_ARE_TYPED(
+        _ -> HubRules.requestsAreTyped(),
+        "OwnLoopController.request",
+        "OwnLoopController.patchByHand"),
     ONLY_KUBECLIENT_MAKES_A_CLIENT(
         _ -> HubRules.onlyKubeclientMakesAClient(), "OwnLoopController.client"),
     CONTROLLERS_RUN_ON_THE_LOOP(_ -> HubRules.controllersRunOnTheLoop(), "OwnLoopController"),

@@ -8,6 +8,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.lang.ArchCondition;
 import com.tngtech.archunit.lang.ArchRule;
 import dev.fleetwarden.application.runtime.WorkQueue;
@@ -16,6 +17,7 @@ import dev.fleetwarden.kubeclient.resource.ObjectName;
 import dev.fleetwarden.kubeclient.transport.ApiRequest;
 import dev.fleetwarden.kubeclient.watch.DependencyTracker;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.dsl.EditReplacePatchable;
 
 /** How adapters may talk to Kubernetes: through the typed client, and on the one loop. */
 final class HubRules {
@@ -24,11 +26,21 @@ final class HubRules {
 
   private HubRules() {}
 
+  /** A patch goes through our own methods, which take a record and neither a map nor a tree. */
   static ArchRule requestsAreTyped() {
     return noClasses()
         .that(not(resideInAnyPackage(KUBECLIENT, MEMBER_DELIVERY)))
         .should()
-        .dependOnClassesThat(belongToAnyOf(ApiRequest.class));
+        .dependOnClassesThat(belongToAnyOf(ApiRequest.class))
+        .orShould()
+        .callMethodWhere(
+            describe(
+                "sends a patch as text",
+                (JavaMethodCall call) ->
+                    call.getTargetOwner().isAssignableTo(EditReplacePatchable.class)
+                        && call.getName().equals("patch")
+                        && call.getTarget().getRawParameterTypes().stream()
+                            .anyMatch(type -> type.isEquivalentTo(String.class))));
   }
 
   /** Any other would bring its own credentials and retries, and write while we do not lead. */

@@ -45,6 +45,11 @@ public record ControlPlane(
     }
   }
 
+  /** What a value of {@link #DELETION_PROTECTION} means. A slip of the pen must delete nothing. */
+  public static boolean protects(String word) {
+    return !word.equals("false");
+  }
+
   /** A control plane on a platform that offers no choice of version. */
   public static ControlPlane of(ControlPlaneId id, Wish wish) {
     return new ControlPlane(

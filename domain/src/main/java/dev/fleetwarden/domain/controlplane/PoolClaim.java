@@ -18,7 +18,26 @@ public record PoolClaim(String stamp, History history, boolean adopt, Instant si
      * or now takes its size from another place.
      */
     INTERRUPTED,
-    UNBROKEN
+    UNBROKEN;
+
+    /**
+     * What an object's stored marks say of the pool {@code poolId}.
+     *
+     * @param knownPool the id that we noted on the object
+     * @param inStatus whether its status, which no restore or move takes along, names the pool
+     * @param sameSource whether its size comes from where it came from when we noted that
+     */
+    public static History of(
+        String poolId, Optional<String> knownPool, boolean inStatus, boolean sameSource) {
+      if (knownPool.isEmpty()) {
+        // Cluster API's AWS provider leaves no other mark.
+        return inStatus ? UNBROKEN : NONE;
+      }
+      if (!knownPool.get().equals(poolId)) {
+        return NONE;
+      }
+      return inStatus && sameSource ? UNBROKEN : INTERRUPTED;
+    }
   }
 
   boolean known() {

@@ -1,5 +1,6 @@
 package dev.fleetwarden.domain.controlplane;
 
+import dev.fleetwarden.domain.status.Readiness;
 import java.util.Optional;
 
 /**
@@ -17,6 +18,20 @@ public record PoolParent(
     NOT_READY,
     RUNNING,
     /** It, or what owns it, has been deleted. Its pools then share the cluster's fate. */
-    TERMINATING
+    TERMINATING;
+
+    /** {@code reported} and {@code ready} are what the control plane's status last said. */
+    public static State of(
+        boolean deleted, boolean knowsCluster, Readiness reported, boolean ready) {
+      if (deleted) {
+        return TERMINATING;
+      }
+      if (!knowsCluster
+          || reported.hasReason(Decision.Stage.VANISHED)
+          || reported.hasReason(Decision.Stage.CONFLICT)) {
+        return MISSING;
+      }
+      return ready ? RUNNING : NOT_READY;
+    }
   }
 }

@@ -12,15 +12,17 @@ import dev.fleetwarden.application.discovery.MemberEntry;
 import dev.fleetwarden.application.discovery.MemberEntryContract;
 import dev.fleetwarden.domain.fleet.Failure;
 import dev.fleetwarden.kubeclient.config.Kubeconfigs;
+import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.kubeclient.resource.ObjectName;
 import dev.fleetwarden.kubeclient.transport.ApiFailures;
 import dev.fleetwarden.kubeclient.transport.KubeConnection;
-import dev.fleetwarden.kubeclient.transport.TypedClient;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import dev.fleetwarden.testkit.Relay;
 import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -96,6 +98,9 @@ class HubMemberEntryTest extends MemberEntryContract {
   }
 
   private void patch(Map<String, ?> patch) {
-    TypedClient.mergePatch(connection.client().resource(member()), patch);
+    connection
+        .client()
+        .resource(member())
+        .patch(PatchContext.of(PatchType.JSON_MERGE), Json.tree(patch).toString());
   }
 }

@@ -23,8 +23,6 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FieldValidateable;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -112,10 +110,11 @@ final class KubeHubObjects implements HubObjects {
     if (object.is(GroupKind.REVISION)) {
       // Its data must stay the same byte for byte, which holds only if the server spells it each
       // time.
-      var patch = Json.object().set("metadata", FleetObjects.json(object).get("metadata"));
+      record Patch(JsonNode metadata) {}
+      var patch = new Patch(FleetObjects.json(object).path("metadata"));
       return isNew
           ? TypedClient.serverSideApply(target.dryRun(dryRun))
-          : target.dryRun(dryRun).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
+          : TypedClient.mergePatch(target.dryRun(dryRun), patch);
     }
     var strict = target.dryRun(dryRun).fieldValidation(FieldValidateable.Validation.STRICT);
     return isNew ? strict.create() : strict.update();

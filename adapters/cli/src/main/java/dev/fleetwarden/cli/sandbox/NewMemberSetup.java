@@ -2,6 +2,7 @@ package dev.fleetwarden.cli.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.application.controlplane.SandboxHost;
 import dev.fleetwarden.application.fleet.FleetOverview;
@@ -33,6 +34,9 @@ final class NewMemberSetup {
           Map.of("team", "shop"),
           "monitoring",
           Map.of("team", "platform"));
+
+  /** The spec is as a user's file has it. */
+  record Patch(JsonNode spec) {}
 
   private final SandboxHost host;
   private final SandboxContent content;
@@ -77,7 +81,7 @@ final class NewMemberSetup {
               .resources(MemberCluster.class)
               .inNamespace(SandboxContent.FLEET.value())
               .withName(name.value());
-      TypedClient.mergePatch(object, Map.of("spec", spec));
+      TypedClient.mergePatch(object, new Patch(spec));
     } catch (KubernetesClientException _) {
       // It is restarting or leaving; the next look tries again.
       return;

@@ -17,6 +17,7 @@ import dev.fleetwarden.hub.access.RelayedHub;
 import dev.fleetwarden.hub.runtime.HubKinds;
 import dev.fleetwarden.hub.runtime.SystemNamespace;
 import dev.fleetwarden.kubeclient.resource.Json;
+import dev.fleetwarden.kubeclient.resource.MergePatch;
 import dev.fleetwarden.kubeclient.transport.TypedClient;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import dev.fleetwarden.testkit.Command;
@@ -24,7 +25,6 @@ import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -79,12 +79,11 @@ class HubRequestsTest extends RequestStoreContract {
 
   @Test
   void theHubRefusesAChangeOfTheSpec() {
+    record Role(String clusterRole) {}
     var active = add(request(Action.REQUESTED, Action.APPROVED, Action.ACTIVATED)).request();
 
     assertThatThrownBy(
-            () ->
-                TypedClient.mergePatch(
-                    resource(active), Map.of("spec", Map.of("clusterRole", "admin"))))
+            () -> TypedClient.mergePatch(resource(active), MergePatch.ofSpec(new Role("admin"))))
         .hasMessageContaining("cannot be changed");
   }
 

@@ -1,9 +1,12 @@
 package dev.fleetwarden.kubeclient.control;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.resource.Json;
+import dev.fleetwarden.kubeclient.resource.MergePatch;
 import dev.fleetwarden.kubeclient.resource.ObjectName;
 import dev.fleetwarden.kubeclient.transport.ApiRequest;
 import dev.fleetwarden.kubeclient.transport.KubeConnection;
@@ -13,10 +16,12 @@ import dev.fleetwarden.kubeclient.watch.WatchCache;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.CustomResource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pass of a {@link Controller} over one object. A change of anything that is read here brings
@@ -124,17 +129,30 @@ public final class Reconciliation<R extends HasMetadata> {
   }
 
   /** A merge patch of the object, or of a subresource such as a status that others write too. */
-  public void patch(Object patch, String... subresource) {
+  public void patch(Record patch, String... subresource) {
     keep(hub.send(mergePatch(patch, subresource)));
   }
 
-  private ApiRequest finalizers(Stream<String> all) {
-    var version = object.getMetadata().getResourceVersion();
-    return mergePatch(
-        Map.of("metadata", Map.of("resourceVersion", version, "finalizers", all.toList())));
+  /** Writes those of the annotations that differ. An empty value stands for none. */
+  public void annotate(Map<String, String> wanted) {
+    var held = requireNonNullElse(object.getMetadata().getAnnotations(), Map.<String, String>of());
+    var changes = new HashMap<String, @Nullable String>();
+    wanted.forEach(
+        (key, value) -> {
+          if (!held.getOrDefault(key, "").equals(value)) {
+            changes.put(key, value.isEmpty() ? null : value);
+          }
+        });
+    if (!changes.isEmpty()) {
+      patch(new MergePatch(new MergePatch.Metadata(null, changes, null), null, null));
+    }
   }
 
-  private ApiRequest mergePatch(Object patch, String... subresource) {
+  private ApiRequest finalizers(Stream<String> all) {
+    return mergePatch(MergePatch.ofFinalizers(object, all));
+  }
+
+  private ApiRequest mergePatch(Record patch, String... subresource) {
     return ApiRequest.mergePatch(
         resource.pathOf(object, subresource), Json.MAPPER.valueToTree(patch));
   }

@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.dsl.EditReplacePatchable;
 import io.fabric8.kubernetes.client.dsl.MixedOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.ServerSideApplicable;
@@ -22,6 +23,7 @@ import io.fabric8.kubernetes.client.impl.KubernetesClientImpl;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,10 +123,23 @@ public final class TypedClient {
     return server.apply(ApiRequest.get(ApiResource.CRDS.object(null, name)));
   }
 
-  /** {@code patch} is anything that serializes to JSON. A null in a map removes that field. */
-  public static <T> T mergePatch(Resource<T> target, Object patch) {
-    return target.patch(
-        PatchContext.of(PatchType.JSON_MERGE), Json.MAPPER.valueToTree(patch).toString());
+  /** A null in {@code patch} removes that field. */
+  public static <T> T mergePatch(EditReplacePatchable<T> target, Record patch) {
+    return patch(target, PatchType.JSON_MERGE, patch);
+  }
+
+  public static <T> T jsonPatch(EditReplacePatchable<T> target, Record... operations) {
+    return patch(target, PatchType.JSON, operations);
+  }
+
+  /** The call that takes back a merge of {@code fields} into {@code before}. */
+  public static <T> Supplier<T> undoOf(Resource<T> target, T fields, T before) {
+    var back = Json.reverse(fields, before);
+    return () -> patch(target, PatchType.JSON_MERGE, back);
+  }
+
+  private static <T> T patch(EditReplacePatchable<T> target, PatchType type, Object body) {
+    return target.patch(PatchContext.of(type), Json.MAPPER.valueToTree(body).toString());
   }
 
   /**

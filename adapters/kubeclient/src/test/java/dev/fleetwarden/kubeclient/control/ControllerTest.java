@@ -275,7 +275,8 @@ class ControllerTest {
   }
 
   private void patch(Map<String, ?> metadata) {
-    TypedClient.mergePatch(widget(), Map.of("metadata", metadata));
+    record Patch(Map<String, ?> metadata) {}
+    TypedClient.mergePatch(widget(), new Patch(metadata));
   }
 
   private Resource<Widget> widget() {

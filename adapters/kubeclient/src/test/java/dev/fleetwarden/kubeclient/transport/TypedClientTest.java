@@ -95,11 +95,12 @@ class TypedClientTest {
 
   @Test
   void aNullInAMergePatchRemovesItsField() {
+    record Patch(Map<String, ?> data) {}
     var stored = client.resource(settings()).create();
 
     var patched =
         TypedClient.mergePatch(
-            client.resource(stored), Map.of("data", Collections.singletonMap("a", null)));
+            client.resource(stored), new Patch(Collections.singletonMap("a", null)));
 
     assertThat(patched.getData()).containsOnlyKeys("b");
   }

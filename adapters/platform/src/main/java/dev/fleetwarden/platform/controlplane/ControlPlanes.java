@@ -10,6 +10,7 @@ import dev.fleetwarden.domain.fleet.MemberName;
 import dev.fleetwarden.domain.label.Labels;
 import dev.fleetwarden.domain.status.Readiness;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Optional;
 import java.util.Set;
 
 /** What every kind of control plane says in its metadata. */
@@ -22,7 +23,12 @@ public final class ControlPlanes {
 
   public static ControlPlane.Wish wishOf(HasMetadata resource, boolean force) {
     return ControlPlane.Wish.of(
-        resource.isMarkedForDeletion(), says(resource, ControlPlane.DELETION_PROTECTION), force);
+        resource.isMarkedForDeletion(), protection(resource).orElse(false), force);
+  }
+
+  /** Empty if the object does not say whether it is protected from deletion. */
+  public static Optional<Boolean> protection(HasMetadata resource) {
+    return Api.annotation(resource, ControlPlane.DELETION_PROTECTION).map(ControlPlane::protects);
   }
 
   /** A pass's readiness, with the way out of a deletion that cannot go on. */

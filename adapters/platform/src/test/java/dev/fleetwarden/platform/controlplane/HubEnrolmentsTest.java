@@ -15,14 +15,16 @@ import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.MemberId;
 import dev.fleetwarden.domain.label.Labels;
 import dev.fleetwarden.kubeclient.config.Kubeconfigs;
+import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.kubeclient.transport.KubeConnection;
-import dev.fleetwarden.kubeclient.transport.TypedClient;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import dev.fleetwarden.testkit.Relay;
 import dev.fleetwarden.testkit.TestCluster;
 import dev.fleetwarden.testkit.TestClusters;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -126,7 +128,11 @@ class HubEnrolmentsTest extends EnrolmentsContract {
   }
 
   private MemberCluster patch(Map<String, ?> patch) {
-    var patched = TypedClient.mergePatch(direct.client().resource(member()), patch);
+    var patched =
+        direct
+            .client()
+            .resource(member())
+            .patch(PatchContext.of(PatchType.JSON_MERGE), Json.tree(patch).toString());
     caches.of(MemberCluster.class).wrote(patched);
     return patched;
   }

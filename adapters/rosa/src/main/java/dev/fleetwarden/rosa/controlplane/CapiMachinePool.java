@@ -2,12 +2,14 @@ package dev.fleetwarden.rosa.controlplane;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.ClusterApi;
 import dev.fleetwarden.domain.controlplane.PoolSize;
 import dev.fleetwarden.domain.controlplane.rosa.PoolSizing;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.resource.Json;
+import dev.fleetwarden.kubeclient.resource.MergePatch;
 import dev.fleetwarden.kubeclient.transport.ApiFailures;
 import dev.fleetwarden.kubeclient.transport.TypedClient;
 import dev.fleetwarden.rosa.api.ROSAMachinePool;
@@ -24,7 +26,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Cluster API's MachinePool, at any version, which holds a ROSAMachinePool's size. */
 record CapiMachinePool(TypedClient hub, ApiResource kind, GenericKubernetesResource object) {
-  private record Spec(@Nullable Integer replicas) {}
+  record Size(@Nullable Integer replicas) {}
+
+  record Spec(String clusterName, int replicas, Template template) {}
+
+  record Template(Machine spec) {}
+
+  record Machine(String clusterName, Bootstrap bootstrap, Reference infrastructureRef) {}
+
+  record Bootstrap(String dataSecretName) {}
+
+  /** v1beta1 has the version, and later ones the group. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  record Reference(
+      String kind, String name, @Nullable String apiVersion, @Nullable String apiGroup) {}
 
   static Optional<OwnerReference> ownerOf(HasMetadata pool) {
     return pool.getMetadata().getOwnerReferences().stream()
@@ -58,34 +73,18 @@ record CapiMachinePool(TypedClient hub, ApiResource kind, GenericKubernetesResou
     if (pool.getSpec().autoscaling() != null) {
       metadata.addToAnnotations(ClusterApi.REPLICAS_MANAGED_BY, PoolSizing.US);
     }
+    var name = pool.getMetadata().getName();
     var reference =
-        new HashMap<>(Map.of("kind", pool.getKind(), "name", pool.getMetadata().getName()));
-    reference.putAll(
         kind.version().equals("v1beta1")
-            ? Map.of("apiVersion", pool.getApiVersion())
-            : Map.of("apiGroup", ClusterApi.INFRASTRUCTURE));
-    var machine =
-        Map.of(
-            "clusterName",
-            cluster,
-            "bootstrap",
-            Map.of("dataSecretName", ""),
-            "infrastructureRef",
-            reference);
+            ? new Reference(pool.getKind(), name, pool.getApiVersion(), null)
+            : new Reference(pool.getKind(), name, null, ClusterApi.INFRASTRUCTURE);
+    var template = new Template(new Machine(cluster, new Bootstrap(""), reference));
     var object =
         new GenericKubernetesResourceBuilder()
             .withApiVersion(kind.apiVersion())
             .withKind(ClusterApi.MACHINE_POOL)
             .withMetadata(metadata.build())
-            .addToAdditionalProperties(
-                "spec",
-                Map.of(
-                    "clusterName",
-                    cluster,
-                    "replicas",
-                    replicas,
-                    "template",
-                    Map.of("spec", machine)))
+            .addToAdditionalProperties("spec", new Spec(cluster, replicas, template))
             .build();
     // An earlier attempt may have come this far.
     ApiFailures.unlessRefused(new CapiMachinePool(hub, kind, object).target()::create, 409);
@@ -93,7 +92,7 @@ record CapiMachinePool(TypedClient hub, ApiResource kind, GenericKubernetesResou
 
   PoolSizing sizing(Optional<PoolSize.Autoscaled> autoscaling) {
     var spec =
-        Json.view(object.getAdditionalProperties().getOrDefault("spec", Map.of()), Spec.class);
+        Json.view(object.getAdditionalProperties().getOrDefault("spec", Map.of()), Size.class);
     return new PoolSizing(
         autoscaling,
         Optional.of(requireNonNullElse(spec.replicas(), 1)),
@@ -109,13 +108,9 @@ record CapiMachinePool(TypedClient hub, ApiResource kind, GenericKubernetesResou
     var annotations = new HashMap<String, @Nullable String>();
     annotations.put(ClusterApi.REPLICAS_MANAGED_BY, sizing.wantedManagedBy().orElse(null));
     var metadata =
-        Map.of(
-            "resourceVersion",
-            object.getMetadata().getResourceVersion(),
-            "annotations",
-            annotations);
+        new MergePatch.Metadata(object.getMetadata().getResourceVersion(), annotations, null);
     TypedClient.mergePatch(
-        target(), Map.of("metadata", metadata, "spec", Map.of("replicas", replicas.orElseThrow())));
+        target(), new MergePatch(metadata, new Size(replicas.orElseThrow()), null));
   }
 
   void delete() {

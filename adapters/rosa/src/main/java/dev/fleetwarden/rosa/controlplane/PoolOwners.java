@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.fleetwarden.api.Api;
 import dev.fleetwarden.api.ClusterApi;
 import dev.fleetwarden.application.controlplane.rosa.RosaCluster;
-import dev.fleetwarden.domain.controlplane.ControlPlane;
-import dev.fleetwarden.domain.controlplane.Decision;
 import dev.fleetwarden.domain.controlplane.Enrolment;
 import dev.fleetwarden.domain.controlplane.PoolParent;
 import dev.fleetwarden.domain.controlplane.Release;
@@ -100,9 +98,7 @@ record PoolOwners(
     return new PoolParent(
         state(),
         Optional.ofNullable(status().version()).flatMap(Release::parse),
-        plane
-            .filter(found -> ControlPlanes.says(found, ControlPlane.DELETION_PROTECTION))
-            .isPresent(),
+        plane.flatMap(ControlPlanes::protection).orElse(false),
         NodePoolSettings.SKEW);
   }
 
@@ -126,25 +122,12 @@ record PoolOwners(
 
   private PoolParent.State state() {
     var cluster = dependencies.coreObject(ClusterApi.CLUSTERS, clusterName);
-    if (Stream.<HasMetadata>concat(cluster.stream(), plane.stream())
-        .anyMatch(HasMetadata::isMarkedForDeletion)) {
-      return PoolParent.State.TERMINATING;
-    }
-    var reason =
-        plane.map(
-            found -> status().readinessAt(requireNonNullElse(status().observedGeneration(), 0L)));
-    if (id().isEmpty()
-        || reason
-            .filter(
-                ready ->
-                    ready.hasReason(Decision.Stage.VANISHED)
-                        || ready.hasReason(Decision.Stage.CONFLICT))
-            .isPresent()) {
-      return PoolParent.State.MISSING;
-    }
-    return Boolean.TRUE.equals(status().ready())
-        ? PoolParent.State.RUNNING
-        : PoolParent.State.NOT_READY;
+    return PoolParent.State.of(
+        Stream.<HasMetadata>concat(cluster.stream(), plane.stream())
+            .anyMatch(HasMetadata::isMarkedForDeletion),
+        id().isPresent(),
+        status().readinessAt(requireNonNullElse(status().observedGeneration(), 0L)),
+        Boolean.TRUE.equals(status().ready()));
   }
 
   private Optional<String> id() {

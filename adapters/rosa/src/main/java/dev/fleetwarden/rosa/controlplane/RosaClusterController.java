@@ -5,12 +5,12 @@ import dev.fleetwarden.domain.controlplane.rosa.ClusterOwnership;
 import dev.fleetwarden.kubeclient.control.Controller;
 import dev.fleetwarden.kubeclient.control.ControllerOptions;
 import dev.fleetwarden.kubeclient.control.Reconciliation;
+import dev.fleetwarden.kubeclient.resource.MergePatch;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import dev.fleetwarden.rosa.api.ROSACluster;
 import dev.fleetwarden.rosa.api.ROSAControlPlane;
 import dev.fleetwarden.rosa.api.RosaSpec;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import java.util.Map;
 import java.util.function.Predicate;
 
 /**
@@ -40,7 +40,7 @@ public final class RosaClusterController extends Controller<ROSACluster> {
     }
     if (resource.getStatus() == null || !Boolean.TRUE.equals(resource.getStatus().ready())) {
       var ready = new ROSACluster.Status(true, new ROSACluster.Initialization(true));
-      pass.patch(Map.of("status", ready), "status");
+      pass.patch(MergePatch.ofStatus(ready), "status");
     }
     ownership
         .owner()
@@ -51,7 +51,7 @@ public final class RosaClusterController extends Controller<ROSACluster> {
         .filter(endpoint -> endpoint.url().isPresent())
         .map(ROSACluster.Spec::new)
         .filter(spec -> !spec.equals(resource.getSpec()))
-        .ifPresent(spec -> pass.patch(Map.of("spec", spec)));
+        .ifPresent(spec -> pass.patch(MergePatch.ofSpec(spec)));
     return Next.REST;
   }
 }

@@ -25,6 +25,7 @@ import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Namespace;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectReference;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -147,7 +148,8 @@ record RosaDependencies(WatchCaches caches, Reconciliation<?> pass) {
     var owned = new SecretBuilder(secret).build();
     owned.addOwnerReference(identity);
     // Its metadata holds the resourceVersion, so no other owner can be lost.
-    var patch = Map.of("metadata", owned.getMetadata());
+    record Patch(ObjectMeta metadata) {}
+    var patch = new Patch(owned.getMetadata());
     var target = caches.connection().client().resource(owned);
     // Some hubs let only those set an owner who may delete. No cluster should wait for that.
     ApiFailures.unlessRefused(() -> TypedClient.mergePatch(target, patch), 403);

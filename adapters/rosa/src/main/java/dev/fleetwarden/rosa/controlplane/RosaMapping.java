@@ -23,6 +23,7 @@ import dev.fleetwarden.domain.controlplane.rosa.VersionGate;
 import dev.fleetwarden.domain.status.Readiness;
 import dev.fleetwarden.kubeclient.control.Reconciliation;
 import dev.fleetwarden.kubeclient.resource.Json;
+import dev.fleetwarden.kubeclient.resource.MergePatch;
 import dev.fleetwarden.platform.PlatformContext;
 import dev.fleetwarden.platform.controlplane.ControlPlaneController.Request;
 import dev.fleetwarden.platform.controlplane.ControlPlanes;
@@ -36,12 +37,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One pass's way from a ROSAControlPlane to a request, and from the progress back to the object.
  */
 final class RosaMapping {
+  record Published(ApiEndpoint controlPlaneEndpoint) {}
+
   private final PlatformContext context;
   private final Reconciliation<ROSAControlPlane> pass;
   private final ROSAControlPlane resource;
@@ -92,7 +94,7 @@ final class RosaMapping {
       return rest(Readiness.stalled(Decision.Stage.BLOCKED, "spec is required"));
     }
     // Before it is acted on, so that no crash lets it pass for the next version too.
-    annotate(
+    pass.annotate(
         Map.of(
             VersionGate.GIVEN_FOR,
             RosaSpecs.gate(spec)
@@ -216,21 +218,7 @@ final class RosaMapping {
       var expiry = progress.credential().map(held -> held.expiresAt().toString());
       expiry.ifPresent(time -> wanted.put(ROSAControlPlane.CREDENTIAL_EXPIRY, time));
     }
-    annotate(wanted);
-  }
-
-  /** An empty value removes its key. */
-  private void annotate(Map<String, String> wanted) {
-    var changes = new HashMap<String, @Nullable String>();
-    wanted.forEach(
-        (key, value) -> {
-          if (!Api.annotation(pass.object(), key).orElse("").equals(value)) {
-            changes.put(key, value.isEmpty() ? null : value);
-          }
-        });
-    if (!changes.isEmpty()) {
-      pass.patch(Map.of("metadata", Map.of("annotations", changes)));
-    }
+    pass.annotate(wanted);
   }
 
   /** Cluster API's contract has the endpoint in the spec. All else there is the user's. */
@@ -240,8 +228,7 @@ final class RosaMapping {
         .filter(_ -> progress.stage() == Decision.Stage.RUNNING)
         .flatMap(cluster -> ApiEndpoint.of(cluster.details().server()))
         .filter(endpoint -> !endpoint.equals(resource.getSpec().controlPlaneEndpoint()))
-        .ifPresent(
-            endpoint -> pass.patch(Map.of("spec", Map.of("controlPlaneEndpoint", endpoint))));
+        .ifPresent(endpoint -> pass.patch(MergePatch.ofSpec(new Published(endpoint))));
   }
 
   private boolean isForced() {

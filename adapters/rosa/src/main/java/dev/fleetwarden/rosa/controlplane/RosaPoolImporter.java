@@ -7,12 +7,13 @@ import dev.fleetwarden.application.controlplane.ReconcileMachinePool;
 import dev.fleetwarden.application.controlplane.rosa.RosaCluster;
 import dev.fleetwarden.application.runtime.Next;
 import dev.fleetwarden.domain.controlplane.HostedPool;
-import dev.fleetwarden.domain.controlplane.PoolParent;
 import dev.fleetwarden.domain.controlplane.PoolSize;
 import dev.fleetwarden.domain.controlplane.rosa.NodePoolSettings;
 import dev.fleetwarden.domain.controlplane.rosa.OcmLending;
+import dev.fleetwarden.domain.controlplane.rosa.PoolImport;
+import dev.fleetwarden.domain.controlplane.rosa.PoolImport.Namesake;
+import dev.fleetwarden.domain.controlplane.rosa.PoolImport.PoolObject;
 import dev.fleetwarden.domain.controlplane.rosa.PoolSizing;
-import dev.fleetwarden.domain.validation.Names;
 import dev.fleetwarden.kubeclient.control.Controller;
 import dev.fleetwarden.kubeclient.control.ControllerOptions;
 import dev.fleetwarden.kubeclient.control.Reconciliation;
@@ -25,8 +26,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Gives each pool that OCM made with a cluster its objects on the hub, and changes nothing in it.
@@ -61,25 +60,11 @@ public final class RosaPoolImporter extends Controller<ROSAControlPlane> {
     var dependencies = new RosaDependencies(caches, pass);
     var cluster = RosaDependencies.ownerName(pass.object()).orElse(pass.name().name());
     var owners = PoolOwners.of(dependencies, cluster);
-    if (!Names.isLabelValue(cluster)
-        || owners.isPaused()
-        || owners.toParent().state() != PoolParent.State.RUNNING
+    if (!PoolImport.isDue(cluster, owners.isPaused(), owners.toParent().state())
         || !owners.plane().map(ObjectName::of).equals(Optional.of(pass.name()))) {
       return Next.REST;
     }
-    // One with no label yet may be about to get this cluster's.
-    var named =
-        dependencies.pools().stream()
-            .filter(pool -> pool.clusterName().isEmpty() || owners.includes(pool))
-            .map(ROSAMachinePool::poolName)
-            .collect(Collectors.toSet());
-    var found =
-        pools.find(
-            owners.cluster(lending),
-            pool ->
-                NodePoolSettings.isDefault(pool)
-                    && !pool.deleting()
-                    && !named.contains(pool.name()));
+    var found = pools.find(owners.cluster(lending), importInto(owners)::takes);
     found.value().forEach(pool -> create(pass.object(), owners, pool));
     return found.next();
   }
@@ -112,22 +97,30 @@ public final class RosaPoolImporter extends Controller<ROSAControlPlane> {
     caches.of(ROSAMachinePool.class).wrote(hub.save(pool));
   }
 
-  /** A MachinePool that an earlier attempt left is taken up again, and a user's never. */
+  private static PoolImport importInto(PoolOwners owners) {
+    var objects =
+        owners.dependencies().pools().stream()
+            .map(
+                pool ->
+                    new PoolObject(
+                        pool.getMetadata().getName(),
+                        pool.poolName(),
+                        pool.clusterName().map(_ -> owners.includes(pool))));
+    return new PoolImport(owners.clusterName(), objects.toList());
+  }
+
   private static String freeName(PoolOwners owners, String pool) {
     var hub = owners.dependencies();
-    var taken =
-        hub.pools().stream()
-            .map(other -> other.getMetadata().getName())
-            .collect(Collectors.toSet());
-    Predicate<HasMetadata> isOurs =
-        other ->
-            !other.isMarkedForDeletion()
-                && Api.annotation(other, ROSAMachinePool.KNOWN_POOL)
-                    .equals(Optional.of(owners.poolId(pool)));
-    return Stream.iterate(owners.clusterName() + "-" + pool, name -> name + "-imported")
-        .filter(name -> !taken.contains(name))
-        .filter(name -> hub.coreObject(ClusterApi.MACHINE_POOLS, name).stream().allMatch(isOurs))
-        .findFirst()
-        .orElseThrow();
+    return importInto(owners)
+        .freeName(
+            pool,
+            owners.poolId(pool),
+            name ->
+                hub.coreObject(ClusterApi.MACHINE_POOLS, name).map(RosaPoolImporter::toNamesake));
+  }
+
+  private static Namesake toNamesake(HasMetadata machinePool) {
+    return new Namesake(
+        machinePool.isMarkedForDeletion(), Api.annotation(machinePool, ROSAMachinePool.KNOWN_POOL));
   }
 }

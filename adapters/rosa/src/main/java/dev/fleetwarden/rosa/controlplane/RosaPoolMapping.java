@@ -14,17 +14,16 @@ import dev.fleetwarden.domain.controlplane.rosa.PoolSizing;
 import dev.fleetwarden.domain.validation.InvalidSpecException;
 import dev.fleetwarden.domain.validation.Violations;
 import dev.fleetwarden.kubeclient.control.Reconciliation;
+import dev.fleetwarden.kubeclient.resource.MergePatch;
 import dev.fleetwarden.kubeclient.resource.ObjectName;
 import dev.fleetwarden.platform.controlplane.ControlPlanes;
 import dev.fleetwarden.rosa.api.ROSAMachinePool;
 import dev.fleetwarden.rosa.api.RosaPoolSpecs;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One pass's way from a ROSAMachinePool to the aggregate, and back to what Cluster API reads in
@@ -34,6 +33,8 @@ record RosaPoolMapping(
     Reconciliation<ROSAMachinePool> pass,
     PoolOwners owners,
     Optional<CapiMachinePool> machinePool) {
+  record Published(List<String> providerIDList) {}
+
   MachinePool<NodePoolSettings> toPool() {
     var resource = pass.object();
     return new MachinePool<>(
@@ -42,8 +43,7 @@ record RosaPoolMapping(
         claimOf(resource),
         rivals().map(this::claimOf).toList(),
         resource.isMarkedForDeletion(),
-        Api.annotation(resource, ControlPlane.DELETION_PROTECTION)
-            .map(word -> !word.equals("false")),
+        ControlPlanes.protection(resource),
         spec());
   }
 
@@ -51,31 +51,21 @@ record RosaPoolMapping(
     if (pass.object().isMarkedForDeletion()) {
       return;
     }
-    remember(hosted);
+    pass.annotate(
+        Map.of(
+            ROSAMachinePool.KNOWN_POOL,
+            owners.poolId(hosted.name()),
+            ROSAMachinePool.SIZED_BY,
+            machinePool.isPresent() ? ClusterApi.MACHINE_POOL : ""));
     var published = requireNonNullElse(pass.object().getSpec().providerIDList(), List.<String>of());
     nodes
         .map(all -> all.providerIds(hosted, published))
         .filter(ids -> !ids.equals(published))
-        .ifPresent(ids -> pass.patch(Map.of("spec", Map.of("providerIDList", ids))));
+        .ifPresent(ids -> pass.patch(MergePatch.ofSpec(new Published(ids))));
     machinePool.ifPresent(
         owner ->
             Violations.ifValid(this::sizing)
                 .ifPresent(sizing -> owner.follow(sizing, hosted.nodes())));
-  }
-
-  private void remember(HostedPool<NodePoolSettings> hosted) {
-    var marks = new HashMap<String, @Nullable String>();
-    marks.put(ROSAMachinePool.KNOWN_POOL, owners.poolId(hosted.name()));
-    marks.put(ROSAMachinePool.SIZED_BY, machinePool.isPresent() ? ClusterApi.MACHINE_POOL : null);
-    marks
-        .entrySet()
-        .removeIf(
-            mark ->
-                Api.annotation(pass.object(), mark.getKey())
-                    .equals(Optional.ofNullable(mark.getValue())));
-    if (!marks.isEmpty()) {
-      pass.patch(Map.of("metadata", Map.of("annotations", marks)));
-    }
   }
 
   private MachinePool.Spec<NodePoolSettings> spec() {
@@ -112,19 +102,11 @@ record RosaPoolMapping(
   }
 
   private PoolClaim.History historyOf(ROSAMachinePool resource) {
-    boolean inStatus =
-        resource.getStatus() != null && resource.poolName().equals(resource.getStatus().id());
-    var known = Api.annotation(resource, ROSAMachinePool.KNOWN_POOL);
-    if (known.isEmpty()) {
-      // Cluster API's AWS provider leaves no other mark.
-      return inStatus ? PoolClaim.History.UNBROKEN : PoolClaim.History.NONE;
-    }
-    if (!known.get().equals(owners.poolId(resource.poolName()))) {
-      return PoolClaim.History.NONE;
-    }
-    boolean sameSource =
-        Api.annotation(resource, ROSAMachinePool.SIZED_BY).isPresent()
-            == CapiMachinePool.ownerOf(resource).isPresent();
-    return inStatus && sameSource ? PoolClaim.History.UNBROKEN : PoolClaim.History.INTERRUPTED;
+    return PoolClaim.History.of(
+        owners.poolId(resource.poolName()),
+        Api.annotation(resource, ROSAMachinePool.KNOWN_POOL),
+        resource.getStatus() != null && resource.poolName().equals(resource.getStatus().id()),
+        Api.annotation(resource, ROSAMachinePool.SIZED_BY).orElse("").isEmpty()
+            == CapiMachinePool.ownerOf(resource).isEmpty());
   }
 }

@@ -25,8 +25,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,10 +70,9 @@ public final class HubDocuments implements DocumentStore {
 
   @Override
   public void replaceSpec(HubObject file, Tree.Mapping spec, boolean dryRun) {
-    var patch = Json.tree(List.of(Map.of("op", "add", "path", "/spec", "value", Trees.json(spec))));
-    write(
-        file,
-        () -> target(file).dryRun(dryRun).patch(PatchContext.of(PatchType.JSON), patch.toString()));
+    record Operation(String op, String path, JsonNode value) {}
+    var add = new Operation("add", "/spec", Trees.json(spec));
+    write(file, () -> TypedClient.jsonPatch(target(file).dryRun(dryRun), add));
   }
 
   private HubObject write(HubObject file, Supplier<GenericKubernetesResource> request) {

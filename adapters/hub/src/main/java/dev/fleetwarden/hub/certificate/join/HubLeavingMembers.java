@@ -22,6 +22,7 @@ import dev.fleetwarden.hub.certificate.KubeCalls;
 import dev.fleetwarden.hub.runtime.HubKinds;
 import dev.fleetwarden.kubeclient.config.Kubeconfigs;
 import dev.fleetwarden.kubeclient.control.Events;
+import dev.fleetwarden.kubeclient.resource.MergePatch;
 import dev.fleetwarden.kubeclient.resource.ObjectName;
 import dev.fleetwarden.kubeclient.transport.ApiFailures;
 import dev.fleetwarden.kubeclient.transport.KubeConnection;
@@ -186,11 +187,8 @@ public final class HubLeavingMembers implements LeavingMembers {
   }
 
   private void removeFinalizer(MemberCluster member) {
-    // Not a MemberCluster, whose empty list would be left out.
     var others = member.getFinalizers().stream().filter(it -> !it.equals(Members.FINALIZER));
-    var version = member.getMetadata().getResourceVersion();
-    var patch =
-        Map.of("metadata", Map.of("resourceVersion", version, "finalizers", others.toList()));
+    var patch = MergePatch.ofFinalizers(member, others);
     ApiFailures.unlessAbsent(() -> TypedClient.mergePatch(hub.client().resource(member), patch));
   }
 

@@ -2,7 +2,6 @@ package dev.fleetwarden.hub.certificate.join;
 
 import dev.fleetwarden.application.certificate.CallFailed;
 import dev.fleetwarden.hub.certificate.KubeCalls;
-import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.kubeclient.transport.ApiFailures;
 import dev.fleetwarden.kubeclient.transport.TypedClient;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -32,13 +31,10 @@ final class UndoLog {
     if (before == null) {
       return send(target::create, new Entry(object, true, () -> cluster.delete(object)));
     }
-    var back = Json.reverse(object, before);
+    var back = TypedClient.undoOf(target, object, before);
     return send(
         () -> KubeCalls.merge(cluster, object),
-        new Entry(
-            object,
-            false,
-            () -> ApiFailures.unlessAbsent(() -> TypedClient.mergePatch(target, back))));
+        new Entry(object, false, () -> ApiFailures.unlessAbsent(back)));
   }
 
   void delete(Class<? extends HasMetadata> type, String namespace, String name) {
