@@ -95,7 +95,7 @@ class CarriedCrdTest {
   }
 
   @Test
-  void aDraftThatIsTooLargeIsSplitIntoValidSets() {
+  void anImportThatIsTooLargeIsSplitIntoValidSets() {
     var objects = new ArrayList<AdmissionObject>();
     for (int i = 0; i < 600; i++) {
       objects.add(AdmissionObject.parse(Fixtures.policyWithLimits("p" + i)));
