@@ -1,11 +1,13 @@
 package dev.fleetwarden.application.delivery;
 
 import dev.fleetwarden.domain.delivery.object.PolicyId;
+import dev.fleetwarden.domain.delivery.object.ResourceKind;
 import dev.fleetwarden.domain.delivery.placement.Intent;
 import dev.fleetwarden.domain.delivery.placement.PolicyTarget;
 import dev.fleetwarden.domain.delivery.policy.Assignment;
 import dev.fleetwarden.domain.delivery.policy.Report;
 import dev.fleetwarden.domain.fleet.MemberStatus;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -18,6 +20,9 @@ final class AssignmentStore {
   private final Map<PolicyId, Assignment> assignments = new ConcurrentHashMap<>();
   private final Map<PolicyId, Report> reports = new HashMap<>();
   private final Set<PolicyId> held = new HashSet<>();
+
+  /** What policies will need that the worker has yet to be given. */
+  private final Map<PolicyId, Set<ResourceKind>> expected = new ConcurrentHashMap<>();
 
   /**
    * The policies whose last report, if any, no longer counts, and that the worker has yet to see.
@@ -32,8 +37,21 @@ final class AssignmentStore {
     return Set.copyOf(assignments.keySet());
   }
 
+  void expect(PolicyId policy, Set<ResourceKind> kinds) {
+    expected.put(policy, kinds);
+  }
+
+  void stopExpecting(PolicyId policy) {
+    expected.remove(policy);
+  }
+
+  Collection<Set<ResourceKind>> expected() {
+    return expected.values();
+  }
+
   synchronized Set<PolicyId> takeNews() {
     var taken = news;
+    taken.forEach(this::stopExpecting);
     news = new HashSet<>();
     return taken;
   }
@@ -50,6 +68,7 @@ final class AssignmentStore {
 
   /** Whether this is news. */
   synchronized boolean dismiss(PolicyId policy) {
+    stopExpecting(policy);
     reports.remove(policy);
     held.remove(policy);
     if (assignments.remove(policy) == null) {

@@ -12,6 +12,7 @@ import dev.fleetwarden.domain.delivery.placement.DesiredState;
 import dev.fleetwarden.domain.delivery.placement.Intent;
 import dev.fleetwarden.domain.delivery.placement.Placement;
 import dev.fleetwarden.domain.delivery.placement.PolicyTarget;
+import dev.fleetwarden.domain.delivery.policy.DeliveryMode;
 import dev.fleetwarden.domain.delivery.policy.PolicyKind;
 import dev.fleetwarden.domain.fleet.FleetName;
 import dev.fleetwarden.domain.fleet.MemberId;
@@ -76,6 +77,31 @@ public final class DeliveryEngine implements AutoCloseable {
         .computeIfAbsent(intent.id().fleet(), _ -> ConcurrentHashMap.newKeySet())
         .add(intent.id());
     placing.add(intent.id());
+  }
+
+  /**
+   * Begins to read what a policy will need of its members, while it may not be published yet.
+   *
+   * @return to run if it will not be published after all
+   */
+  public Runnable readAhead(Intent intent) {
+    var reading = new ArrayList<MemberId>();
+    if (intent.desiredState() instanceof DesiredState.Active(var policy, _)) {
+      var needs = intent.assign(new DeliveryMode.Deliver(policy)).needs(MemberWorker.UNSEEN);
+      for (var status : registry.fleet(intent.id().fleet()).members().values()) {
+        var worker = worker(status.id());
+        if (intent.options().selects(status.member())
+            && !needs.stream().allMatch(worker::watches)) {
+          worker.store().expect(intent.id(), needs);
+          reading.add(status.id());
+        }
+      }
+    }
+    reading.forEach(working::add);
+    return () -> {
+      reading.forEach(member -> worker(member).store().stopExpecting(intent.id()));
+      reading.forEach(working::add);
+    };
   }
 
   /** Forgets a policy and touches nothing: whatever it has on members stays. */

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * waits for the member, so news is acted on whatever is in flight.
  */
 final class MemberWorker {
-  private static final Snapshot UNSEEN = new Snapshot(new KubernetesVersion(""), Map.of());
+  static final Snapshot UNSEEN = new Snapshot(new KubernetesVersion(""), Map.of());
 
   private final MemberId id;
   private final AssignmentStore store = new AssignmentStore();
@@ -152,6 +152,7 @@ final class MemberWorker {
       FleetName lockingFleet) {
     var scheduler = current.scheduler();
     scheduler.collectResults();
+    store.expected().forEach(this::watch);
     var watched = watching;
     var before = observed;
     observed = current.link().observe(watched);
@@ -253,6 +254,7 @@ final class MemberWorker {
     for (var kind : watching) {
       if (kind.isNarrowed()
           && !current.scheduler().needs(kind)
+          && store.expected().stream().noneMatch(kinds -> kinds.contains(kind))
           && orphans.footprints().values().stream().noneMatch(kinds -> kinds.contains(kind))) {
         spent.add(kind);
       }

@@ -110,12 +110,14 @@ public final class PolicyController<R extends CustomResource<? extends PolicySpe
       return Next.REST;
     }
     // The finalizer goes first: access must never be granted that a deletion would leave behind.
-    // A large spec is read meanwhile; the write fails unless the spec is still this one.
+    // The spec and the members are read meanwhile; the write fails if the spec has changed.
     var holding = CompletableFuture.runAsync(pass::addFinalizer, Thread::startVirtualThread);
     var intent = intentOf(found);
+    var stopReading = fleet.engine().readAhead(intent);
     try {
       holding.join();
     } catch (CompletionException e) {
+      stopReading.run();
       throw e.getCause() instanceof KubernetesClientException refusal ? refusal : e;
     }
     publish(pass.object(), () -> intent);

@@ -244,6 +244,11 @@ public final class FakeMember {
     }
 
     @Override
+    public void forget(Set<ResourceKind> narrowed) {
+      watched.removeAll(narrowed);
+    }
+
+    @Override
     public WriteResult write(Write write) {
       if (!links.contains(this)) {
         return new WriteResult.Failed(Failure.unreachable("closed"));
