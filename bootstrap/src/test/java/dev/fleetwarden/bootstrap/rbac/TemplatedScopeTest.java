@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.fleetwarden.bootstrap.TestCli;
 import dev.fleetwarden.bootstrap.install.Helm;
 import dev.fleetwarden.testkit.Command;
+import dev.fleetwarden.testkit.Concurrently;
 import dev.fleetwarden.testkit.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,34 +70,26 @@ class TemplatedScopeTest extends FleetCase {
   @ValueSource(booleans = {true, false})
   void noHelmSpellingOfNothingGrantsMore(boolean serverSide) throws IOException {
     startWith(two);
-    Files.writeString(chart.resolve("Chart.yaml"), "{apiVersion: v2, name: team, version: 1.0.0}");
-    var template = Files.createDirectory(chart.resolve("templates")).resolve("catalog.yaml");
-    for (int i = 0; i < SPELLINGS.size(); i++) {
-      var spelling = SPELLINGS.get(i);
-      Files.writeString(
-          template,
-          """
-          apiVersion: fleetwarden.dev/v1
-          kind: RBACCatalog
-          metadata: {name: {{ .Release.Name }} }
-          spec:
-          %s  bindings:
-            - name: {{ .Release.Namespace }}-{{ .Release.Name }}
-              clusterRole: cluster-admin
-              subjects: [{kind: User, name: {{ .Release.Namespace }}-{{ .Release.Name }} }]
-          %s"""
-              .formatted(spelling.selector().indent(2), spelling.scope().indent(4)));
-      var fresh = "fresh" + i;
-      var upgraded = "upgraded" + i;
-
-      expect(spelling, fresh, helm("install", fresh, EMPTY, serverSide));
-      helm("install", upgraded, FULL, serverSide).orThrow();
-      awaitAccess(two, "$" + upgraded, "default", true);
-      expect(spelling, upgraded, helm("upgrade", upgraded, EMPTY, serverSide));
-
-      awaitAccess(two, "$" + fresh, "default", false);
-      awaitAccess(two, "$" + upgraded, "default", !spelling.outcome().equals(NOWHERE));
+    for (var spelling : SPELLINGS) {
+      writeChart(spelling);
     }
+
+    // Each spends most of its time waiting for a status.
+    Concurrently.forEach(
+        4,
+        SPELLINGS,
+        spelling -> {
+          var fresh = "fresh" + SPELLINGS.indexOf(spelling);
+          var upgraded = "upgraded" + SPELLINGS.indexOf(spelling);
+
+          expect(spelling, fresh, helm("install", fresh, spelling, EMPTY, serverSide));
+          helm("install", upgraded, spelling, FULL, serverSide).orThrow();
+          awaitAccess(two, "$" + upgraded, "default", true);
+          expect(spelling, upgraded, helm("upgrade", upgraded, spelling, EMPTY, serverSide));
+
+          awaitAccess(two, "$" + fresh, "default", false);
+          awaitAccess(two, "$" + upgraded, "default", !spelling.outcome().equals(NOWHERE));
+        });
 
     eventually(
         () ->
@@ -237,12 +230,36 @@ class TemplatedScopeTest extends FleetCase {
     }
   }
 
-  private Command.Result helm(String verb, String release, String values, boolean serverSide) {
+  private Path chartOf(Spelling spelling) {
+    return chart.resolve("chart" + SPELLINGS.indexOf(spelling));
+  }
+
+  private void writeChart(Spelling spelling) throws IOException {
+    var templates = Files.createDirectories(chartOf(spelling).resolve("templates"));
+    Files.writeString(
+        templates.resolveSibling("Chart.yaml"), "{apiVersion: v2, name: team, version: 1.0.0}");
+    Files.writeString(
+        templates.resolve("catalog.yaml"),
+        """
+        apiVersion: fleetwarden.dev/v1
+        kind: RBACCatalog
+        metadata: {name: {{ .Release.Name }} }
+        spec:
+        %s  bindings:
+          - name: {{ .Release.Namespace }}-{{ .Release.Name }}
+            clusterRole: cluster-admin
+            subjects: [{kind: User, name: {{ .Release.Namespace }}-{{ .Release.Name }} }]
+        %s"""
+            .formatted(spelling.selector().indent(2), spelling.scope().indent(4)));
+  }
+
+  private Command.Result helm(
+      String verb, String release, Spelling spelling, String values, boolean serverSide) {
     return Helm.run(
         values,
         verb,
         release,
-        chart.toString(),
+        chartOf(spelling).toString(),
         "--server-side=" + serverSide,
         "--kubeconfig=" + fleet.hub().kubeconfigFile(),
         "-n",
