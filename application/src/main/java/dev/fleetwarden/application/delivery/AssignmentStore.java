@@ -68,11 +68,11 @@ final class AssignmentStore {
 
   /** Whether this is news. */
   synchronized boolean dismiss(PolicyId policy) {
-    stopExpecting(policy);
+    boolean wasExpected = expected.remove(policy) != null;
     reports.remove(policy);
     held.remove(policy);
     if (assignments.remove(policy) == null) {
-      return false;
+      return wasExpected;
     }
     news.add(policy);
     return true;

@@ -67,6 +67,16 @@ class ReadAheadTest extends EngineFixture {
     soon().until(() -> !one.watched().contains(PARAMETER));
   }
 
+  @Test
+  void aPolicyThatGoesBeforeItIsPlacedCallsForThePassThatEndsItsWatches() {
+    var store = new AssignmentStore();
+    store.expect(intent.id(), Set.of(PARAMETER));
+
+    assertThat(store.dismiss(intent.id())).isTrue();
+    assertThat(store.expected()).isEmpty();
+    assertThat(store.dismiss(intent.id())).isFalse();
+  }
+
   private record Reader(RbacCatalog catalog) implements Policy {
     @Override
     public Set<ResourceKind> reads() {
