@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -124,6 +125,44 @@ class BackupTest {
 
     fleet.startOperator().awaitReason(CATALOG, "readers", "Synced");
     assertThat(writesSince(mark)).isEmpty();
+  }
+
+  /** Or a label that Git has dropped would go on selecting the member. */
+  @Test
+  void anApplyStillRemovesItsOwnLabelsAfterARestoreAndNobodyElses() throws IOException {
+    applyMember("{env: prod, tier: gold}");
+    fleet.patch("MemberCluster", "one", "metadata: {labels: {owner: ann}}");
+    var backup = backups.take();
+    applyMember("{tier: silver}");
+
+    for (boolean lost : List.of(false, true)) {
+      if (lost) {
+        backups.lose();
+      }
+      backups.restore(backup, "--yes").orThrow();
+      assertThat(fleet.get("MemberCluster", "one").at("/metadata/labels/env").asText())
+          .isEqualTo("prod");
+
+      applyMember("{ring: first}");
+
+      var metadata = fleet.get("MemberCluster", "one").path("metadata");
+      assertThat(metadata.path("labels").fieldNames())
+          .toIterable()
+          .as("lost: %s", lost)
+          .containsExactlyInAnyOrder("ring", "owner");
+      assertThat(metadata.path("annotations").toString()).doesNotContain("applied");
+    }
+    backups.lose();
+    fleet.hub().kubectlWithInput(backup, "apply", "--server-side", "-f", "-").orThrow();
+  }
+
+  private void applyMember(String labels) {
+    var file =
+        "{apiVersion: fleetwarden.dev/v1, kind: MemberCluster, metadata: {name: one, labels: %s}, spec: {kubeconfigSecretRef: {name: one-kubeconfig}}}"
+            .formatted(labels);
+    var hub = "--kubeconfig=" + fleet.hub().kubeconfigFile();
+    TestCli.run(Map.of(), file, "apply", "--wait=false", hub, "-n", fleet.name(), "-f", "-")
+        .orThrow();
   }
 
   @Test

@@ -16,8 +16,12 @@ public record FleetObject(Tree.Mapping fields) {
   private static final String LABELS = "labels";
   private static final String ANNOTATIONS = "annotations";
   private static final String OWNERS = "ownerReferences";
+
+  /** Only as far as they say who has applied which label and annotation. */
+  private static final String APPLIERS = "managedFields";
+
   private static final Set<String> PORTABLE =
-      Set.of("name", "namespace", LABELS, ANNOTATIONS, OWNERS);
+      Set.of("name", "namespace", LABELS, ANNOTATIONS, OWNERS, APPLIERS);
 
   public static FleetObject namespace(String name) {
     var metadata = Tree.Mapping.EMPTY.with("name", new Tree.Text(name));
@@ -111,7 +115,14 @@ public record FleetObject(Tree.Mapping fields) {
   /** This stored object, with all that the other states. */
   public FleetObject restatedAs(FleetObject other) {
     var restated = new HashMap<>(other.content().fields());
-    restated.put(METADATA, fields.mappingAt(METADATA));
+    var metadata = fields.mappingAt(METADATA).without(APPLIERS);
+    restated.put(
+        METADATA,
+        other
+            .fields
+            .at(METADATA, APPLIERS)
+            .map(it -> metadata.with(APPLIERS, it))
+            .orElse(metadata));
     fields.at("status").ifPresent(status -> restated.put("status", status));
     return new FleetObject(new Tree.Mapping(restated))
         .withMetadata(LABELS, other.labels())

@@ -32,6 +32,9 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * A backup as a JSON {@code List}, which kubectl can apply too. The list that kubectl prints is
@@ -44,8 +47,16 @@ final class BackupFile {
   private static final String NOTICE =
       "This file holds credentials for every member of the fleet. Keep it as you keep Secrets.";
 
-  /** A hub would delete an object whose owner's UID it does not know, so owners travel by name. */
-  private static final String OWNERS = "fleetwarden.dev/owner-references";
+  /**
+   * Given these as they are, kubectl would refuse the object, or the hub delete it as an orphan.
+   */
+  private static final SortedMap<String, String> AS_ANNOTATIONS =
+      new TreeMap<>(
+          Map.of(
+              "ownerReferences",
+              "fleetwarden.dev/owner-references",
+              AppliedMetadata.FIELD,
+              "fleetwarden.dev/applied-metadata"));
 
   private static final ObjectMapper READER =
       JsonMapper.builder(
@@ -90,10 +101,13 @@ final class BackupFile {
     var items = file.put("apiVersion", "v1").put("kind", "List").putArray("items");
     for (var object : backup.objects()) {
       var item = FleetObjects.json(object);
-      var owners = item.withObjectProperty("metadata").remove("ownerReferences");
-      if (owners != null) {
-        item.withObject("/metadata/annotations").put(OWNERS, owners.toString());
-      }
+      AS_ANNOTATIONS.forEach(
+          (field, annotation) -> {
+            var list = item.withObjectProperty("metadata").remove(field);
+            if (list != null) {
+              item.withObject("/metadata/annotations").put(annotation, list.toString());
+            }
+          });
       items.add(item);
     }
     return file;
@@ -186,22 +200,25 @@ final class BackupFile {
         || !(namespace.isEmpty() || Names.isDnsLabel(namespace))) {
       throw refusal(place + " has a name or a namespace that Kubernetes does not allow");
     }
-    if (item.at("/metadata/annotations") instanceof ObjectNode annotations
-        && annotations.has(OWNERS)) {
-      item.withObjectProperty("metadata")
-          .set("ownerReferences", owners(annotations.remove(OWNERS).asText(), place));
-    }
+    AS_ANNOTATIONS.forEach(
+        (field, annotation) -> {
+          if (item.at("/metadata/annotations") instanceof ObjectNode annotations
+              && annotations.has(annotation)) {
+            var text = annotations.remove(annotation).asText();
+            item.withObjectProperty("metadata").set(field, listIn(annotation, text, place));
+          }
+        });
     if (item.path("kind").asText().equals("Secret")) {
       item.path("data").forEachEntry((key, value) -> requireBase64(value, place + ".data." + key));
     }
     return FleetObjects.of((ObjectNode) item);
   }
 
-  private JsonNode owners(String text, String place) {
+  private JsonNode listIn(String annotation, String text, String place) {
     try {
       return READER.readValue(text, ArrayNode.class);
     } catch (JsonProcessingException _) {
-      throw refusal(place + " has an annotation " + OWNERS + " that is no JSON list");
+      throw refusal(place + " has an annotation " + annotation + " that is no JSON list");
     }
   }
 

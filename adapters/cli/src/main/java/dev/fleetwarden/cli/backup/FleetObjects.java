@@ -17,7 +17,13 @@ final class FleetObjects {
 
   /** A spec that an earlier release stored is given in today's form. The argument is used up. */
   static FleetObject of(ObjectNode json) {
-    json.withObjectProperty("metadata").remove("managedFields");
+    var metadata = json.withObjectProperty("metadata");
+    var applied = AppliedMetadata.among(metadata.path(AppliedMetadata.FIELD));
+    metadata.remove(AppliedMetadata.FIELD);
+    // Only the operator applies a revision, and never again.
+    if (!applied.isEmpty() && !json.path("kind").asText().equals(GroupKind.REVISION.kind())) {
+      metadata.set(AppliedMetadata.FIELD, applied);
+    }
     StoredSpecs.restate(json);
     if (json.path("kind").asText().equals(GroupKind.REQUEST.kind())
         && json.at("/status/history").isArray()) {

@@ -95,11 +95,13 @@ final class KubeHubObjects implements HubObjects {
                                   + object.apiVersion()
                                   + "; install its CRD first",
                               false));
+          var json = FleetObjects.json(object);
+          var applied = json.withObjectProperty("metadata").remove(AppliedMetadata.FIELD);
           var target =
               operations(resource, object.ref())
-                  .resource(
-                      Json.convert(FleetObjects.json(object), GenericKubernetesResource.class));
+                  .resource(Json.convert(json, GenericKubernetesResource.class));
           return ApiFailures.unlessRefused(() -> write(object, target, dryRun), 409)
+              .map(saved -> applied == null || dryRun ? saved : handBack(applied, saved, target))
               .map(saved -> decode(Json.tree(saved), resource, object.kind()));
         });
   }
@@ -118,6 +120,20 @@ final class KubeHubObjects implements HubObjects {
     }
     var strict = target.dryRun(dryRun).fieldValidation(FieldValidateable.Validation.STRICT);
     return isNew ? strict.create() : strict.update();
+  }
+
+  /** A write of its own, since a server gives each field that changes to whoever changed it. */
+  private static GenericKubernetesResource handBack(
+      JsonNode applied,
+      GenericKubernetesResource saved,
+      Resource<GenericKubernetesResource> target) {
+    record Metadata(JsonNode managedFields) {}
+    record Patch(Metadata metadata) {}
+    var before = Json.tree(saved.getMetadata()).path(AppliedMetadata.FIELD);
+    var after = AppliedMetadata.handedBack(applied, before);
+    return after.equals(before)
+        ? saved
+        : TypedClient.mergePatch(target, new Patch(new Metadata(after)));
   }
 
   private NonNamespaceOperation<GenericKubernetesResource, ?, Resource<GenericKubernetesResource>>
