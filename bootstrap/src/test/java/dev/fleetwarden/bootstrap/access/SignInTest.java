@@ -200,7 +200,7 @@ class SignInTest {
             "--user=sid")
         .orThrow();
     Map.of(
-            "use scc privileged", "Users: +sid",
+            "use scc privileged", "(?m)^(Users:)? +sid$",
             "use securitycontextconstraints.security.openshift.io", "sid \\(only privileged",
             "create pods --subresource=exec", "sid \\(get on pods/exec")
         .forEach(
