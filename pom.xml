@@ -286,8 +286,8 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <trimStackTrace>true</trimStackTrace>
-            <!-- Tests share servers, so their order must not depend on the file system. -->
-            <runOrder>alphabetical</runOrder>
+            <!-- Tests share servers, so their order must not depend on the file system. In reverse, the long soak tests start first. -->
+            <runOrder>reversealphabetical</runOrder>
             <systemPropertyVariables>
               <fleetwarden.checkout>${maven.multiModuleProjectDirectory}</fleetwarden.checkout>
               <guice_bytecode_gen_option>DISABLED</guice_bytecode_gen_option>
