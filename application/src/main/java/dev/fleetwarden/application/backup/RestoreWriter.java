@@ -77,7 +77,10 @@ final class RestoreWriter {
             .filter(step -> step.action() == RestoreStep.Action.WAIT)
             .map(step -> step.wanted() + ": " + step.note());
     var owned = plan.steps().stream().filter(step -> !step.wanted().owners().isEmpty()).toList();
-    return Stream.concat(waiting, each(owned, this::link).stream()).toList();
+    var unmanaged = plan.steps().stream().filter(RestoreStep::lacksItsManagers).toList();
+    return Stream.of(waiting.toList(), each(unmanaged, this::save), each(owned, this::link))
+        .flatMap(List::stream)
+        .toList();
   }
 
   private void awaitOperator(RestoreStep step, Instant deadline) {
@@ -91,6 +94,11 @@ final class RestoreWriter {
   }
 
   private void write(RestoreStep step) {
+    save(step);
+    written.add(step.wanted().ref());
+  }
+
+  private void save(RestoreStep step) {
     var basis = stored.get(step.wanted().ref());
     if (basis == null) {
       var created = hub.save(step.withOwnersAmong(step.result(), stored), false);
@@ -106,7 +114,6 @@ final class RestoreWriter {
             return current.restatedAs(step.wanted());
           });
     }
-    written.add(step.wanted().ref());
   }
 
   private void link(RestoreStep step) {

@@ -584,6 +584,26 @@ class RestoreFleetTest extends BackupFixture {
   }
 
   @Test
+  void anObjectThatIsThereGetsItsManagersBackUnlessItIsARequestOrTheHubsStays() {
+    var managers = new Tree.Sequence(List.of(new Tree.Text("git")));
+    var group = ours("UserGroup", "leads");
+    var request = ours("AccessRequest", "r");
+    var renewed = secret("token", "new");
+    old.all().forEach(hub::put);
+    List.of(group, request, renewed).forEach(hub::put);
+    List.of(group, request, secret("token", "old"))
+        .forEach(object -> old.put(with(object, "metadata managedFields", managers)));
+
+    var result = restore(backup(), Consent.ALL);
+
+    assertThat(result.failures()).isEmpty();
+    assertThat(result.written()).isZero();
+    assertThat(List.of(group, request, renewed))
+        .filteredOn(it -> hub.get(it).fields().at("metadata", "managedFields").isPresent())
+        .containsExactly(group);
+  }
+
+  @Test
   void nothingIsGivenToAnOwnerThatIsGoneOrGoing() {
     var plane = addControlPlane();
     old.put(owned(secret("other", "x"), with(core("Pod", "gone"), "metadata uid", "u")));

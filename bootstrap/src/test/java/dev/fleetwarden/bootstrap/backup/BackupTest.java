@@ -30,6 +30,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A fleet with one member, through the loss of its hub and back. */
 class BackupTest {
@@ -127,39 +129,53 @@ class BackupTest {
     assertThat(writesSince(mark)).isEmpty();
   }
 
-  /** Or a label that Git has dropped would go on selecting the member. */
-  @Test
-  void anApplyStillRemovesItsOwnLabelsAfterARestoreAndNobodyElses() throws IOException {
-    applyMember("{env: prod, tier: gold}");
-    fleet.patch("MemberCluster", "one", "metadata: {labels: {owner: ann}}");
+  /** Or a label that Git has dropped would go on selecting the member, and a gateway stay open. */
+  @ParameterizedTest
+  @ValueSource(strings = {"edited", "lost", "half restored"})
+  void anApplyStillRemovesItsOwnFieldsAfterARestoreAndNobodyElses(String hub) throws IOException {
+    fleet.patch("MemberCluster", "one", "metadata: {labels: {owner: ann, both: x}}");
+    applyMember("{env: prod, tier: gold, both: x}", "gateway: true");
     var backup = backups.take();
-    applyMember("{tier: silver}");
+    applyMember("{tier: silver}", "");
 
-    for (boolean lost : List.of(false, true)) {
-      if (lost) {
-        backups.lose();
-      }
-      backups.restore(backup, "--yes").orThrow();
-      assertThat(fleet.get("MemberCluster", "one").at("/metadata/labels/env").asText())
-          .isEqualTo("prod");
-
-      applyMember("{ring: first}");
-
-      var metadata = fleet.get("MemberCluster", "one").path("metadata");
-      assertThat(metadata.path("labels").fieldNames())
-          .toIterable()
-          .as("lost: %s", lost)
-          .containsExactlyInAnyOrder("ring", "owner");
-      assertThat(metadata.path("annotations").toString()).doesNotContain("applied");
+    if (!hub.equals("edited")) {
+      backups.lose();
     }
-    backups.lose();
-    fleet.hub().kubectlWithInput(backup, "apply", "--server-side", "-f", "-").orThrow();
+    if (hub.equals("half restored")) {
+      var objectsAlone = Json.MAPPER.readTree(backup);
+      objectsAlone.withObjectProperty("backup").remove("managedFields");
+      backups.restore(objectsAlone.toString(), "--yes").orThrow();
+    }
+    backups.restore(backup, "--yes").orThrow();
+    var restored = fleet.get("MemberCluster", "one");
+    assertThat(restored.at("/metadata/labels/env").asText()).isEqualTo("prod");
+    assertThat(restored.at("/spec/gateway").asBoolean()).isTrue();
+
+    applyMember("{ring: first}", "");
+
+    var member = fleet.get("MemberCluster", "one");
+    assertThat(member.at("/metadata/labels").fieldNames())
+        .toIterable()
+        .containsExactlyInAnyOrder("ring", "owner", "both");
+    assertThat(member.at("/spec/gateway").asBoolean()).isFalse();
   }
 
-  private void applyMember(String labels) {
+  @Test
+  void kubectlTakesABackupOfAppliedObjectsAndAddsNothingToThem() throws IOException {
+    applyMember("{env: prod}", "");
+    var before = fleet.get("MemberCluster", "one").at("/metadata/annotations");
+    var backup = backups.take();
+    backups.lose();
+
+    fleet.hub().kubectlWithInput(backup, "apply", "--server-side", "-f", "-").orThrow();
+
+    assertThat(fleet.get("MemberCluster", "one").at("/metadata/annotations")).isEqualTo(before);
+  }
+
+  private void applyMember(String labels, String spec) {
     var file =
-        "{apiVersion: fleetwarden.dev/v1, kind: MemberCluster, metadata: {name: one, labels: %s}, spec: {kubeconfigSecretRef: {name: one-kubeconfig}}}"
-            .formatted(labels);
+        "{apiVersion: fleetwarden.dev/v1, kind: MemberCluster, metadata: {name: one, labels: %s}, spec: {kubeconfigSecretRef: {name: one-kubeconfig}, %s}}"
+            .formatted(labels, spec);
     var hub = "--kubeconfig=" + fleet.hub().kubeconfigFile();
     TestCli.run(Map.of(), file, "apply", "--wait=false", hub, "-n", fleet.name(), "-f", "-")
         .orThrow();

@@ -16,12 +16,10 @@ public record FleetObject(Tree.Mapping fields) {
   private static final String LABELS = "labels";
   private static final String ANNOTATIONS = "annotations";
   private static final String OWNERS = "ownerReferences";
-
-  /** Only as far as they say who has applied which label and annotation. */
-  private static final String APPLIERS = "managedFields";
+  private static final String MANAGERS = "managedFields";
 
   private static final Set<String> PORTABLE =
-      Set.of("name", "namespace", LABELS, ANNOTATIONS, OWNERS, APPLIERS);
+      Set.of("name", "namespace", LABELS, ANNOTATIONS, OWNERS, MANAGERS);
 
   public static FleetObject namespace(String name) {
     var metadata = Tree.Mapping.EMPTY.with("name", new Tree.Text(name));
@@ -112,16 +110,21 @@ public record FleetObject(Tree.Mapping fields) {
             .equals(other.annotations().without(Metadata.LAST_APPLIED));
   }
 
+  /** Whether each manager of the other's fields has the same ones here. */
+  boolean hasTheManagersOf(FleetObject other) {
+    return fields.itemsAt(METADATA, MANAGERS).containsAll(other.fields.itemsAt(METADATA, MANAGERS));
+  }
+
   /** This stored object, with all that the other states. */
   public FleetObject restatedAs(FleetObject other) {
     var restated = new HashMap<>(other.content().fields());
-    var metadata = fields.mappingAt(METADATA).without(APPLIERS);
+    var metadata = fields.mappingAt(METADATA).without(MANAGERS);
     restated.put(
         METADATA,
         other
             .fields
-            .at(METADATA, APPLIERS)
-            .map(it -> metadata.with(APPLIERS, it))
+            .at(METADATA, MANAGERS)
+            .map(it -> metadata.with(MANAGERS, it))
             .orElse(metadata));
     fields.at("status").ifPresent(status -> restated.put("status", status));
     return new FleetObject(new Tree.Mapping(restated))

@@ -33,6 +33,19 @@ public record RestoreStep(
     return action == Action.CREATE || action == Action.REPLACE;
   }
 
+  /**
+   * Whether the hub has the backup's values but not who set them, as when a restore was cut off. A
+   * field that the next apply drops would then stay.
+   */
+  public boolean lacksItsManagers() {
+    return action == Action.UNCHANGED
+        // A request is never applied again, and the backup's copy would turn it into history.
+        && !wanted.is(GroupKind.REQUEST)
+        && stored
+            .filter(it -> it.statesTheSameAs(wanted) && !it.hasTheManagersOf(wanted))
+            .isPresent();
+  }
+
   RestoreStep stating(FleetObject other) {
     return new RestoreStep(stage, action, other, stored, note);
   }

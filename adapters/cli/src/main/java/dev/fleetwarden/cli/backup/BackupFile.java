@@ -32,9 +32,8 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A backup as a JSON {@code List}, which kubectl can apply too. The list that kubectl prints is
@@ -47,16 +46,8 @@ final class BackupFile {
   private static final String NOTICE =
       "This file holds credentials for every member of the fleet. Keep it as you keep Secrets.";
 
-  /**
-   * Given these as they are, kubectl would refuse the object, or the hub delete it as an orphan.
-   */
-  private static final SortedMap<String, String> AS_ANNOTATIONS =
-      new TreeMap<>(
-          Map.of(
-              "ownerReferences",
-              "fleetwarden.dev/owner-references",
-              AppliedMetadata.FIELD,
-              "fleetwarden.dev/applied-metadata"));
+  /** A hub would delete an object whose owner's UID it does not know, so owners travel by name. */
+  private static final String OWNERS = "fleetwarden.dev/owner-references";
 
   private static final ObjectMapper READER =
       JsonMapper.builder(
@@ -98,16 +89,19 @@ final class BackupFile {
                 takenAt,
                 backup.gaps(),
                 backup.warnings())));
+    // Kept apart, since kubectl refuses an object that has them.
+    var managers = file.withObjectProperty("backup").putObject(ManagedFields.FIELD);
     var items = file.put("apiVersion", "v1").put("kind", "List").putArray("items");
     for (var object : backup.objects()) {
       var item = FleetObjects.json(object);
-      AS_ANNOTATIONS.forEach(
-          (field, annotation) -> {
-            var list = item.withObjectProperty("metadata").remove(field);
-            if (list != null) {
-              item.withObject("/metadata/annotations").put(annotation, list.toString());
-            }
-          });
+      var owners = item.withObjectProperty("metadata").remove("ownerReferences");
+      if (owners != null) {
+        item.withObject("/metadata/annotations").put(OWNERS, owners.toString());
+      }
+      var managed = item.withObjectProperty("metadata").remove(ManagedFields.FIELD);
+      if (managed != null) {
+        managers.set(keyOf(item), managed);
+      }
       items.add(item);
     }
     return file;
@@ -170,7 +164,7 @@ final class BackupFile {
     }
     var objects = new LinkedHashMap<ObjectRef, FleetObject>();
     for (var item : root.path("items")) {
-      var object = object(item, "items[" + objects.size() + "]");
+      var object = object(item, header.path(ManagedFields.FIELD), "items[" + objects.size() + "]");
       if (objects.put(object.ref(), object) != null) {
         throw refusal("holds " + object + " twice");
       }
@@ -188,7 +182,7 @@ final class BackupFile {
         texts(header.path("warnings")));
   }
 
-  private FleetObject object(JsonNode item, String place) {
+  private FleetObject object(JsonNode item, JsonNode managers, String place) {
     for (var field : List.of("apiVersion", "kind", "metadata/name")) {
       var value = item.at("/" + field).textValue();
       if (value == null || value.isEmpty()) {
@@ -200,25 +194,35 @@ final class BackupFile {
         || !(namespace.isEmpty() || Names.isDnsLabel(namespace))) {
       throw refusal(place + " has a name or a namespace that Kubernetes does not allow");
     }
-    AS_ANNOTATIONS.forEach(
-        (field, annotation) -> {
-          if (item.at("/metadata/annotations") instanceof ObjectNode annotations
-              && annotations.has(annotation)) {
-            var text = annotations.remove(annotation).asText();
-            item.withObjectProperty("metadata").set(field, listIn(annotation, text, place));
-          }
-        });
+    if (item.at("/metadata/annotations") instanceof ObjectNode annotations
+        && annotations.has(OWNERS)) {
+      item.withObjectProperty("metadata")
+          .set("ownerReferences", owners(annotations.remove(OWNERS).asText(), place));
+    }
+    var managed = managers.get(keyOf(item));
+    if (managed != null) {
+      if (!ManagedFields.areSound(managed, item.path("apiVersion").asText())) {
+        throw refusal("backup.managedFields is damaged for " + place + "; remove that entry");
+      }
+      item.withObjectProperty("metadata").set(ManagedFields.FIELD, managed);
+    }
     if (item.path("kind").asText().equals("Secret")) {
       item.path("data").forEachEntry((key, value) -> requireBase64(value, place + ".data." + key));
     }
     return FleetObjects.of((ObjectNode) item);
   }
 
-  private JsonNode listIn(String annotation, String text, String place) {
+  private static String keyOf(JsonNode item) {
+    return Stream.of("/apiVersion", "/kind", "/metadata/namespace", "/metadata/name")
+        .map(field -> item.at(field).asText(""))
+        .collect(Collectors.joining("/"));
+  }
+
+  private JsonNode owners(String text, String place) {
     try {
       return READER.readValue(text, ArrayNode.class);
     } catch (JsonProcessingException _) {
-      throw refusal(place + " has an annotation " + annotation + " that is no JSON list");
+      throw refusal(place + " has an annotation " + OWNERS + " that is no JSON list");
     }
   }
 

@@ -18,11 +18,11 @@ final class FleetObjects {
   /** A spec that an earlier release stored is given in today's form. The argument is used up. */
   static FleetObject of(ObjectNode json) {
     var metadata = json.withObjectProperty("metadata");
-    var applied = AppliedMetadata.among(metadata.path(AppliedMetadata.FIELD));
-    metadata.remove(AppliedMetadata.FIELD);
+    var managed = ManagedFields.portable(metadata.path(ManagedFields.FIELD));
+    metadata.remove(ManagedFields.FIELD);
     // Only the operator applies a revision, and never again.
-    if (!applied.isEmpty() && !json.path("kind").asText().equals(GroupKind.REVISION.kind())) {
-      metadata.set(AppliedMetadata.FIELD, applied);
+    if (!managed.isEmpty() && !json.path("kind").asText().equals(GroupKind.REVISION.kind())) {
+      metadata.set(ManagedFields.FIELD, managed);
     }
     StoredSpecs.restate(json);
     if (json.path("kind").asText().equals(GroupKind.REQUEST.kind())

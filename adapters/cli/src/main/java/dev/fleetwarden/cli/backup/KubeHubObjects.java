@@ -96,12 +96,12 @@ final class KubeHubObjects implements HubObjects {
                                   + "; install its CRD first",
                               false));
           var json = FleetObjects.json(object);
-          var applied = json.withObjectProperty("metadata").remove(AppliedMetadata.FIELD);
+          var managed = json.withObjectProperty("metadata").remove(ManagedFields.FIELD);
           var target =
               operations(resource, object.ref())
                   .resource(Json.convert(json, GenericKubernetesResource.class));
           return ApiFailures.unlessRefused(() -> write(object, target, dryRun), 409)
-              .map(saved -> applied == null || dryRun ? saved : handBack(applied, saved, target))
+              .map(saved -> managed == null || dryRun ? saved : handBack(managed, saved, target))
               .map(saved -> decode(Json.tree(saved), resource, object.kind()));
         });
   }
@@ -124,14 +124,14 @@ final class KubeHubObjects implements HubObjects {
 
   /** A write of its own, since a server gives each field that changes to whoever changed it. */
   private static GenericKubernetesResource handBack(
-      JsonNode applied,
+      JsonNode managed,
       GenericKubernetesResource saved,
       Resource<GenericKubernetesResource> target) {
     record Metadata(JsonNode managedFields) {}
     record Patch(Metadata metadata) {}
-    var before = Json.tree(saved.getMetadata()).path(AppliedMetadata.FIELD);
-    var after = AppliedMetadata.handedBack(applied, before);
-    return after.equals(before)
+    var before = Json.tree(saved.getMetadata()).path(ManagedFields.FIELD);
+    var after = ManagedFields.handedBack(managed, before);
+    return ManagedFields.portable(after).equals(ManagedFields.portable(before))
         ? saved
         : TypedClient.mergePatch(target, new Patch(new Metadata(after)));
   }

@@ -98,6 +98,36 @@ class BackupFileTest {
     assertThat(read(saved)).isEqualTo(read(list(MEMBER)));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "manager: ''",
+        "operation: Delete",
+        "apiVersion: x/v9",
+        "fieldsType: null",
+        "fieldsV1: {spec: {}}",
+        "fieldsV1: {'f:spec': 1}"
+      })
+  void managersThatAHubWouldSilentlyDropAreRefused(String damage) throws IOException {
+    var yaml = new YAMLMapper();
+    var entry =
+        yaml.readTree(
+            "{manager: git, operation: Apply, apiVersion: fleetwarden.dev/v1, fieldsType: FieldsV1, fieldsV1: {'f:spec': {}}}");
+    var file = yaml.readTree(list(MEMBER));
+    file.withObjectProperty("backup")
+        .put("format", 1)
+        .putObject("managedFields")
+        .putArray("fleetwarden.dev/v1/MemberCluster/fleet/one")
+        .add(entry);
+    var sound = FleetObjects.json(read(file.toString()).objects().getFirst());
+    assertThat(sound.at("/metadata/managedFields")).containsExactly(entry);
+
+    yaml.readerForUpdating(entry).readValue("{" + damage + "}");
+
+    assertThatThrownBy(() -> read(file.toString()))
+        .hasMessageContaining("backup.managedFields is damaged for items[0]");
+  }
+
   @Test
   void whatIsNoWholeBackupOfOneFleetIsRefusedWithItsCauseAndNoneOfItsText() throws IOException {
     var whole = list(MEMBER);
