@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.transport.ApiRequest;
@@ -17,12 +18,13 @@ import org.junit.jupiter.api.Test;
 
 /** Cluster API's own CRD, on a hub that collects no garbage. */
 class CapiDiscoveryTest {
+  private static final String CRD = "rosa/crds/cluster.x-k8s.io_clusters.yaml";
   private static final ApiResource CLUSTERS =
       new ApiResource("cluster.x-k8s.io", "v1beta2", "clusters", true);
 
   @Test
   void aClusterIsAMemberFromWhenItsControlPlaneIsUpUntilItGoes() {
-    var crd = SharedData.read("rosa/crds/cluster.x-k8s.io_clusters.yaml");
+    var crd = SharedData.read(CRD);
     try (var hub = TestClusters.builder("capi").start();
         var fleet = TestFleet.on(hub, "--controllers=members,capi-discovery").startOperator()) {
       hub.apply(crd);
@@ -47,9 +49,9 @@ class CapiDiscoveryTest {
   }
 
   @Test
-  void v1beta1SaysThatAControlPlaneIsUpInEitherOfTwoWays() throws IOException {
-    var crd =
-        new YAMLMapper().readTree(SharedData.read("rosa/crds/cluster.x-k8s.io_clusters.yaml"));
+  void v1beta1SaysThatAControlPlaneIsUpInEitherOfTwoWaysAndAnUpgradeIsFollowed()
+      throws IOException {
+    var crd = new YAMLMapper().readTree(SharedData.read(CRD));
     var versions = crd.withObject("/spec").withArrayProperty("versions");
     versions.removeIf(version -> !version.path("name").asText().equals("v1beta1"));
     ((ObjectNode) versions.get(0)).put("storage", true).put("served", true);
@@ -84,18 +86,34 @@ class CapiDiscoveryTest {
 
       fleet.startOperator();
 
-      eventually(
-          () ->
-              assertThat(
-                      hub.kubectl(
-                              "get",
-                              "memberclusters",
-                              "-n",
-                              fleet.name(),
-                              "-o=jsonpath={..metadata.name}")
-                          .orThrow())
-                  .isEqualTo("initialized ready"));
+      awaitMembers(fleet, "initialized", "ready");
+
+      var upgraded = new YAMLMapper().readTree(SharedData.read(CRD));
+      for (var version : upgraded.at("/spec/versions")) {
+        ((ObjectNode) version).put("served", version.path("storage").asBoolean());
+      }
+      hub.apply(upgraded.toString());
+      eventually(() -> assertThat(isServed(fleet, CLUSTERS) && !isServed(fleet, older)).isTrue());
+      put(fleet, "late", Map.of());
+      setUp(fleet, "late", true);
+      fleet.connection().send(ApiRequest.delete(CLUSTERS.object(fleet.name(), "ready")));
+
+      awaitMembers(fleet, "initialized", "late");
     }
+  }
+
+  private static boolean isServed(TestFleet fleet, ApiResource kind) {
+    var path = "/" + String.join("/", kind.collection(fleet.name()));
+    return fleet.hub().kubectl("get", "--raw", path).exitCode() == 0;
+  }
+
+  private static void awaitMembers(TestFleet fleet, String... names) {
+    var members = fleet.hub().client().resources(MemberCluster.class).inNamespace(fleet.name());
+    eventually(
+        () ->
+            assertThat(members.list().getItems())
+                .extracting(member -> member.getMetadata().getName())
+                .containsExactly(names));
   }
 
   private static void put(TestFleet fleet, String name, Map<String, String> labels) {

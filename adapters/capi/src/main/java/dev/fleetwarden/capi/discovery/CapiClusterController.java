@@ -17,6 +17,7 @@ import dev.fleetwarden.kubeclient.transport.ApiFailures;
 import dev.fleetwarden.kubeclient.watch.WatchCache;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes each Cluster whose control plane is up a member of the fleet of its namespace. */
 public final class CapiClusterController extends Controller<GenericKubernetesResource> {
+  /** Asking discovery needs no right, as watching the CRD would. */
+  private static final Duration REDISCOVERY = Duration.ofSeconds(10);
+
   /** What we read of a Cluster's status, at v1beta1 or v1beta2. */
   private record ClusterStatus(
       @Nullable Initialization initialization,
@@ -41,7 +45,10 @@ public final class CapiClusterController extends Controller<GenericKubernetesRes
   }
 
   public CapiClusterController(WatchCaches caches) {
-    super(caches, ControllerOptions.of(ClusterApi.CLUSTER, CapiClusterController::clusters));
+    super(
+        caches,
+        ControllerOptions.of(ClusterApi.CLUSTER, CapiClusterController::clusters)
+            .withRediscovery(REDISCOVERY));
   }
 
   /** Cluster API may be installed after us, and the operator does not wait for it. */
@@ -50,10 +57,9 @@ public final class CapiClusterController extends Controller<GenericKubernetesRes
     return true;
   }
 
-  /** Until both are listed, absence means nothing. */
   @Override
   protected List<Future<?>> prerequisites() {
-    return List.of(objects().synced(), caches.of(MemberCluster.class).synced());
+    return List.of(caches.of(MemberCluster.class).synced());
   }
 
   @Override
@@ -80,13 +86,21 @@ public final class CapiClusterController extends Controller<GenericKubernetesRes
     return new HubMemberEntry(caches, objects().resource().apiVersion(), name);
   }
 
+  /** At the version that the hub prefers, once they are listed. Before, absence means nothing. */
   private static WatchCache<GenericKubernetesResource> clusters(WatchCaches caches) {
     var group = caches.connection().client().apiGroup(ClusterApi.GROUP);
     var version =
         group
             .orElseThrow(() -> ApiFailures.answered(404, "Cluster API is not installed"))
             .getPreferredVersion();
-    return caches.of(
-        new ApiResource(ClusterApi.GROUP, version.getVersion(), ClusterApi.CLUSTERS, true));
+    var cache =
+        caches.of(
+            new ApiResource(ClusterApi.GROUP, version.getVersion(), ClusterApi.CLUSTERS, true));
+    // A version that comes back is stale until it is listed anew. A deleted fleet stays forbidden.
+    if (!cache.awaitSynced(REDISCOVERY)
+        || cache.fault().filter(it -> it.getCode() != 403).isPresent()) {
+      throw cache.fault().orElseGet(() -> ApiFailures.answered(504, "they are not listed yet"));
+    }
+    return cache;
   }
 }

@@ -40,7 +40,7 @@ public abstract class Controller<R extends HasMetadata> implements Service {
 
   protected final WatchCaches caches;
   private final ControllerOptions<R> options;
-  private final WorkQueue<String> startUp = new WorkQueue<>("start-up", _ -> begin());
+  private final WorkQueue<String> discovery = new WorkQueue<>("discovery", _ -> discover());
   private final WorkQueue<ObjectName> queue;
   private final DependencyTracker<ObjectName> dependencies;
   private final StatusWriter<R> statuses;
@@ -163,7 +163,7 @@ public abstract class Controller<R extends HasMetadata> implements Service {
 
   @Override
   public final void start() {
-    startUp.add(options.kind());
+    discovery.add(options.kind());
   }
 
   @Override
@@ -174,7 +174,7 @@ public abstract class Controller<R extends HasMetadata> implements Service {
   /** A subclass that has more to close calls this first. */
   @Override
   public void close() {
-    startUp.close();
+    discovery.close();
     queue.close();
     statuses.close();
   }
@@ -183,23 +183,14 @@ public abstract class Controller<R extends HasMetadata> implements Service {
     return new Reconciliation<>(this, options.finalizer(), dependencies, object);
   }
 
-  private Next begin() {
+  private Next discover() {
     try {
-      var cache = objects();
-      for (var prerequisite : prerequisites()) {
-        prerequisite.get();
+      if (begun) {
+        moveTo(options.objects().apply(caches));
+      } else {
+        begin();
       }
-      beforeFirstPass();
-      begun = true;
-      cache.onChange(
-          (before, after) -> {
-            if (changed(before, after)) {
-              queue.add(ObjectName.ofEither(before, after));
-            }
-          });
-      namesakes().forEach(other -> other.onKey(queue::add));
-      cache.onSynced(() -> synced.complete(null));
-      return Next.REST;
+      return options.rediscovery();
     } catch (KubernetesClientException e) {
       LOG.warn("Waiting for the hub to serve {}: {}", options.kind(), ApiFailures.message(e));
       return Next.RETRY;
@@ -208,6 +199,38 @@ public abstract class Controller<R extends HasMetadata> implements Service {
     } catch (ExecutionException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  private void begin() throws InterruptedException, ExecutionException {
+    var cache = objects();
+    for (var prerequisite : prerequisites()) {
+      prerequisite.get();
+    }
+    beforeFirstPass();
+    begun = true;
+    listenTo(cache);
+    namesakes().forEach(other -> other.onKey(queue::add));
+    cache.onSynced(() -> synced.complete(null));
+  }
+
+  private void moveTo(WatchCache<R> cache) {
+    var former = objects();
+    if (cache != former) {
+      LOG.info("Now reading {} at {}", options.kind(), cache.resource().apiVersion());
+      objects = cache;
+      listenTo(cache);
+      // Some may have gone since the former version was last served.
+      former.keys().forEach(queue::add);
+    }
+  }
+
+  private void listenTo(WatchCache<R> cache) {
+    cache.onChange(
+        (before, after) -> {
+          if (changed(before, after)) {
+            queue.add(ObjectName.ofEither(before, after));
+          }
+        });
   }
 
   private Next attempt(ObjectName name) {
