@@ -3,6 +3,7 @@ package dev.fleetwarden.web.console;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.sun.security.auth.module.UnixSystem;
 import dev.fleetwarden.testkit.Prerequisites;
 import dev.fleetwarden.testkit.Programs;
 import java.io.IOException;
@@ -39,12 +40,15 @@ final class Chromium implements AutoCloseable {
             .addArguments(
                 // Debian starts it through a script, and only the pipe's end then stops it.
                 "--remote-debugging-pipe",
-                "--no-sandbox",
                 "--disable-dev-shm-usage",
                 "--disable-gpu",
                 "--disable-background-networking",
                 "--no-proxy-server",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+    if (new UnixSystem().getUid() == 0) {
+      // It refuses to start as root with its sandbox on.
+      options.addArguments("--no-sandbox");
+    }
     options.setAcceptInsecureCerts(true);
     options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
     var service =
