@@ -44,6 +44,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Tests share servers, so their order must not depend on the file system. In reverse, the long soak tests start first. -->
+    <surefire.runOrder>reversealphabetical</surefire.runOrder>
     <fabric8.version>7.9.0</fabric8.version>
     <mapstruct.version>1.6.3</mapstruct.version>
     <!-- The transport uses its internals, so only a change here may move it. -->
@@ -286,8 +288,6 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <trimStackTrace>true</trimStackTrace>
-            <!-- Tests share servers, so their order must not depend on the file system. In reverse, the long soak tests start first. -->
-            <runOrder>reversealphabetical</runOrder>
             <systemPropertyVariables>
               <fleetwarden.checkout>${maven.multiModuleProjectDirectory}</fleetwarden.checkout>
               <guice_bytecode_gen_option>DISABLED</guice_bytecode_gen_option>
