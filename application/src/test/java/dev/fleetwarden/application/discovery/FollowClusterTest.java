@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.fleetwarden.application.controlplane.ActionFailed;
+import dev.fleetwarden.domain.discovery.ClusterOwner;
 import dev.fleetwarden.domain.discovery.DiscoveredCluster;
 import dev.fleetwarden.domain.discovery.ExistingMember;
 import dev.fleetwarden.domain.discovery.ExistingMember.Discovered;
@@ -14,7 +15,8 @@ import org.junit.jupiter.api.Test;
 
 class FollowClusterTest {
   private static final Labels PROD = Labels.of("env", "prod");
-  private static final Discovered MEMBER = new Discovered("uid", PROD, Set.of("env"));
+  private static final ClusterOwner OWNER = new ClusterOwner("clusters.example/v2", "uid");
+  private static final Discovered MEMBER = new Discovered(OWNER, PROD, Set.of("env"));
 
   private final FakeMemberEntries fleet = new FakeMemberEntries();
 
@@ -34,13 +36,22 @@ class FollowClusterTest {
 
   @Test
   void copiedLabelsFollowTheClusterAndAPersonsStay() {
-    fleet.set(new Discovered("uid", PROD.with("team", "ours"), Set.of("env")));
+    fleet.set(new Discovered(OWNER, PROD.with("team", "ours"), Set.of("env")));
 
     follow(Labels.of("ring", "a"), false);
 
     assertThat(fleet.member())
         .isEqualTo(
-            new Discovered("uid", Labels.of("ring", "a").with("team", "ours"), Set.of("ring")));
+            new Discovered(OWNER, Labels.of("ring", "a").with("team", "ours"), Set.of("ring")));
+  }
+
+  @Test
+  void theOwnerIsNamedAtTheVersionThatIsReadNow() {
+    fleet.set(new Discovered(new ClusterOwner("clusters.example/v1", "uid"), PROD, Set.of("env")));
+
+    follow(PROD, true);
+
+    assertThat(fleet.member()).isEqualTo(MEMBER);
   }
 
   @Test
@@ -61,7 +72,7 @@ class FollowClusterTest {
     fleet.set(new ExistingMember.Foreign());
 
     assertThatThrownBy(
-            () -> FollowCluster.run(Optional.of(new DiscoveredCluster("uid", PROD, true)), old))
+            () -> FollowCluster.run(Optional.of(new DiscoveredCluster(OWNER, PROD, true)), old))
         .isInstanceOf(ActionFailed.class);
     follow(PROD, true);
     FollowCluster.run(Optional.empty(), fleet.look());
@@ -84,6 +95,6 @@ class FollowClusterTest {
   }
 
   private void follow(Labels labels, boolean up) {
-    FollowCluster.run(Optional.of(new DiscoveredCluster("uid", labels, up)), fleet.look());
+    FollowCluster.run(Optional.of(new DiscoveredCluster(OWNER, labels, up)), fleet.look());
   }
 }

@@ -2,6 +2,7 @@ package dev.fleetwarden.application.discovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.fleetwarden.domain.discovery.ClusterOwner;
 import dev.fleetwarden.domain.discovery.ExistingMember;
 import dev.fleetwarden.domain.fleet.Failure;
 import dev.fleetwarden.domain.label.Labels;
@@ -12,9 +13,12 @@ import org.junit.jupiter.api.function.Executable;
 public abstract class MemberEntryContract {
   protected static final ExistingMember.Discovered FIRST =
       new ExistingMember.Discovered(
-          "uid-1", Labels.of("env", "prod").with("mine", "kept"), Set.of("env"));
+          new ClusterOwner("cluster.x-k8s.io/v1beta1", "uid-1"),
+          Labels.of("env", "prod").with("mine", "kept"),
+          Set.of("env"));
   protected static final ExistingMember.Discovered SECOND =
-      new ExistingMember.Discovered("uid-2", Labels.NONE, Set.of());
+      new ExistingMember.Discovered(
+          new ClusterOwner("cluster.x-k8s.io/v1beta2", "uid-2"), Labels.NONE, Set.of());
 
   /** The one name, as it is now. */
   protected abstract MemberEntry look();

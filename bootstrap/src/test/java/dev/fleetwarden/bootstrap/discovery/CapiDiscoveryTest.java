@@ -2,6 +2,7 @@ package dev.fleetwarden.bootstrap.discovery;
 
 import static dev.fleetwarden.bootstrap.TestFleet.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
@@ -9,9 +10,11 @@ import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.bootstrap.TestFleet;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.transport.ApiRequest;
+import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import dev.fleetwarden.testkit.SharedData;
 import dev.fleetwarden.testkit.TestClusters;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -71,6 +74,7 @@ class CapiDiscoveryTest {
       Map.of(
               "unborn", Map.of("controlPlaneReady", false),
               "ready", Map.of("controlPlaneReady", true),
+              "doomed", Map.of("controlPlaneReady", true),
               "initialized", Map.of("conditions", List.of(condition)))
           .forEach(
               (name, status) -> {
@@ -84,9 +88,23 @@ class CapiDiscoveryTest {
                             older.object(fleet.name(), name, "status"), Map.of("status", status)));
               });
 
+      // Of the group's kinds, only this one has its preferred version.
+      hub.apply(SharedData.read("rosa/crds/cluster.x-k8s.io_machinepools.yaml"));
+      hub.awaitCrds();
+
       fleet.startOperator();
 
-      awaitMembers(fleet, "initialized", "ready");
+      awaitMembers(fleet, "doomed", "initialized", "ready");
+
+      // The garbage collector may delete a member whose owner's version is not served, each time.
+      ((ObjectNode) versions.get(0)).put("served", false);
+      hub.apply(crd.toString());
+      var read = fleet.operator().get(WatchCaches.class).of(older);
+      eventually(() -> assertThat(read.fault()).isPresent());
+      fleet.delete("MemberCluster", "initialized");
+      await()
+          .during(Duration.ofSeconds(1))
+          .until(() -> fleet.get("MemberCluster", "initialized").isMissingNode());
 
       var upgraded = new YAMLMapper().readTree(SharedData.read(CRD));
       for (var version : upgraded.at("/spec/versions")) {
@@ -96,9 +114,17 @@ class CapiDiscoveryTest {
       eventually(() -> assertThat(isServed(fleet, CLUSTERS) && !isServed(fleet, older)).isTrue());
       put(fleet, "late", Map.of());
       setUp(fleet, "late", true);
-      fleet.connection().send(ApiRequest.delete(CLUSTERS.object(fleet.name(), "ready")));
+      fleet.connection().send(ApiRequest.delete(CLUSTERS.object(fleet.name(), "doomed")));
 
-      awaitMembers(fleet, "initialized", "late");
+      awaitMembers(fleet, "initialized", "late", "ready");
+      eventually(
+          () ->
+              assertThat(
+                      fleet
+                          .get("MemberCluster", "ready")
+                          .at("/metadata/ownerReferences/0/apiVersion")
+                          .asText())
+                  .isEqualTo(CLUSTERS.apiVersion()));
     }
   }
 

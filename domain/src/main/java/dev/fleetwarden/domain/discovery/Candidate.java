@@ -36,7 +36,7 @@ public record Candidate(Optional<DiscoveredCluster> cluster, ExistingMember memb
   private Decision follow(DiscoveredCluster seen, Labels labels, Set<String> copied) {
     var wanted =
         new ExistingMember.Discovered(
-            seen.uid(), labels.recopied(copied, seen.labels()), seen.labels().entries().keySet());
+            seen.owner(), labels.recopied(copied, seen.labels()), seen.labels().entries().keySet());
     return wanted.equals(member) ? new Decision.Leave() : new Decision.Enrol(wanted);
   }
 }

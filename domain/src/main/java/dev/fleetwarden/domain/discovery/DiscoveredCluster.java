@@ -5,7 +5,6 @@ import dev.fleetwarden.domain.label.Labels;
 /**
  * A cluster that another system manages, as that system shows it.
  *
- * @param uid changes when the hub is restored, while the cluster stays the same
  * @param up whether its control plane has come up
  */
-public record DiscoveredCluster(String uid, Labels labels, boolean up) {}
+public record DiscoveredCluster(ClusterOwner owner, Labels labels, boolean up) {}

@@ -18,7 +18,8 @@ public sealed interface ExistingMember {
    *
    * @param copied the keys of those labels that came from the cluster; the rest are a user's
    */
-  record Discovered(String uid, Labels labels, Set<String> copied) implements ExistingMember {
+  record Discovered(ClusterOwner owner, Labels labels, Set<String> copied)
+      implements ExistingMember {
     public Discovered {
       copied = Set.copyOf(copied);
     }

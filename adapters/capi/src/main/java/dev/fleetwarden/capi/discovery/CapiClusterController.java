@@ -6,6 +6,7 @@ import dev.fleetwarden.api.Condition;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.application.discovery.FollowCluster;
 import dev.fleetwarden.application.runtime.Next;
+import dev.fleetwarden.domain.discovery.ClusterOwner;
 import dev.fleetwarden.domain.discovery.DiscoveredCluster;
 import dev.fleetwarden.kubeclient.control.Controller;
 import dev.fleetwarden.kubeclient.control.ControllerOptions;
@@ -14,6 +15,7 @@ import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.kubeclient.resource.ObjectName;
 import dev.fleetwarden.kubeclient.transport.ApiFailures;
+import dev.fleetwarden.kubeclient.transport.TypedClient;
 import dev.fleetwarden.kubeclient.watch.WatchCache;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -69,38 +71,53 @@ public final class CapiClusterController extends Controller<GenericKubernetesRes
 
   @Override
   protected Next reconcile(Reconciliation<GenericKubernetesResource> pass) {
+    if (isStale(objects())) {
+      // Its version may be gone, and the garbage collector would delete a member as often as we
+      // made it.
+      return Next.RETRY;
+    }
     var cluster = pass.object();
     var stated = cluster.getAdditionalProperties().getOrDefault("status", Map.of());
     boolean up = Json.view(stated, ClusterStatus.class).isUp();
-    var seen = new DiscoveredCluster(cluster.getMetadata().getUid(), Api.labelsOf(cluster), up);
-    FollowCluster.run(Optional.of(seen), entry(pass.name()));
+    var owner = new ClusterOwner(cluster.getApiVersion(), cluster.getMetadata().getUid());
+    var seen = new DiscoveredCluster(owner, Api.labelsOf(cluster), up);
+    FollowCluster.run(Optional.of(seen), new HubMemberEntry(caches, pass.name()));
     return Next.REST;
   }
 
   @Override
   protected void forget(ObjectName name) {
-    FollowCluster.run(Optional.empty(), entry(name));
+    FollowCluster.run(Optional.empty(), new HubMemberEntry(caches, name));
   }
 
-  private HubMemberEntry entry(ObjectName name) {
-    return new HubMemberEntry(caches, objects().resource().apiVersion(), name);
+  /** A deleted fleet stays forbidden, and the others must go on. */
+  private static boolean isStale(WatchCache<?> clusters) {
+    return clusters.fault().filter(fault -> fault.getCode() != 403).isPresent();
   }
 
-  /** At the version that the hub prefers, once they are listed. Before, absence means nothing. */
+  /** Once they are listed, since absence means nothing before. */
   private static WatchCache<GenericKubernetesResource> clusters(WatchCaches caches) {
-    var group = caches.connection().client().apiGroup(ClusterApi.GROUP);
-    var version =
-        group
-            .orElseThrow(() -> ApiFailures.answered(404, "Cluster API is not installed"))
-            .getPreferredVersion();
-    var cache =
-        caches.of(
-            new ApiResource(ClusterApi.GROUP, version.getVersion(), ClusterApi.CLUSTERS, true));
-    // A version that comes back is stale until it is listed anew. A deleted fleet stays forbidden.
-    if (!cache.awaitSynced(REDISCOVERY)
-        || cache.fault().filter(it -> it.getCode() != 403).isPresent()) {
+    var kind = bestServed(caches.connection().client());
+    var cache = caches.hold(CapiClusterController.class, kind);
+    if (!cache.awaitSynced(REDISCOVERY) || isStale(cache)) {
       throw cache.fault().orElseGet(() -> ApiFailures.answered(504, "they are not listed yet"));
     }
-    return cache;
+    // So that a former version is no longer watched.
+    caches.release(CapiClusterController.class);
+    return caches.hold(CapiClusterController.class, kind);
+  }
+
+  /** A server lists a group's versions best first, and not each need have every kind. */
+  private static ApiResource bestServed(TypedClient hub) {
+    return hub.apiGroup(ClusterApi.GROUP).stream()
+        .flatMap(group -> group.getVersions().stream())
+        .map(it -> new ApiResource(ClusterApi.GROUP, it.getVersion(), ClusterApi.CLUSTERS, true))
+        .filter(
+            kind ->
+                hub.apiResources(kind.apiVersion()).stream()
+                    .flatMap(served -> served.getResources().stream())
+                    .anyMatch(served -> served.getName().equals(ClusterApi.CLUSTERS)))
+        .findFirst()
+        .orElseThrow(() -> ApiFailures.answered(404, "Cluster API is not installed"));
   }
 }

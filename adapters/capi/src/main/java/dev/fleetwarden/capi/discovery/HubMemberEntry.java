@@ -7,6 +7,7 @@ import dev.fleetwarden.api.ClusterApi;
 import dev.fleetwarden.api.fleet.MemberCluster;
 import dev.fleetwarden.api.fleet.MemberClusterSpec;
 import dev.fleetwarden.application.discovery.MemberEntry;
+import dev.fleetwarden.domain.discovery.ClusterOwner;
 import dev.fleetwarden.domain.discovery.ExistingMember;
 import dev.fleetwarden.kubeclient.resource.ObjectName;
 import dev.fleetwarden.kubeclient.watch.WatchCaches;
@@ -21,13 +22,11 @@ final class HubMemberEntry implements MemberEntry {
   private static final String COPIED = "fleetwarden.dev/discovered-labels";
 
   private final WatchCaches caches;
-  private final String clusterApiVersion;
   private final ObjectName name;
   private final Optional<MemberCluster> stored;
 
-  HubMemberEntry(WatchCaches caches, String clusterApiVersion, ObjectName name) {
+  HubMemberEntry(WatchCaches caches, ObjectName name) {
     this.caches = caches;
-    this.clusterApiVersion = clusterApiVersion;
     this.name = name;
     stored = caches.of(MemberCluster.class).get(name);
   }
@@ -48,7 +47,10 @@ final class HubMemberEntry implements MemberEntry {
         member.getMetadata().getOwnerReferences().stream().filter(this::isTheCluster).findFirst();
     return owner.isEmpty()
         ? new ExistingMember.Restored(Api.labelsOf(member), keys)
-        : new ExistingMember.Discovered(owner.get().getUid(), Api.labelsOf(member), keys);
+        : new ExistingMember.Discovered(
+            new ClusterOwner(owner.get().getApiVersion(), owner.get().getUid()),
+            Api.labelsOf(member),
+            keys);
   }
 
   @Override
@@ -66,10 +68,10 @@ final class HubMemberEntry implements MemberEntry {
             .addToAnnotations(COPIED, String.join(",", new TreeSet<>(wanted.copied())))
             .removeMatchingFromOwnerReferences(owner -> isTheCluster(owner.build()))
             .addNewOwnerReference()
-            .withApiVersion(clusterApiVersion)
+            .withApiVersion(wanted.owner().apiVersion())
             .withKind(ClusterApi.CLUSTER)
             .withName(name.name())
-            .withUid(wanted.uid())
+            .withUid(wanted.owner().uid())
             .endOwnerReference()
             .build());
     caches.of(MemberCluster.class).wrote(caches.connection().client().save(member));

@@ -51,7 +51,7 @@ class HubMemberEntryTest extends MemberEntryContract {
   protected MemberEntry look() {
     try (var caches = new WatchCaches(connection, List.of(name.namespace()))) {
       soon().until(caches.of(MemberCluster.class)::isSynced);
-      return new HubMemberEntry(caches, "cluster.x-k8s.io/v1beta2", name);
+      return new HubMemberEntry(caches, name);
     }
   }
 

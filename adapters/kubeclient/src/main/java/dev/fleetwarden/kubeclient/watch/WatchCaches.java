@@ -80,7 +80,12 @@ public final class WatchCaches implements AutoCloseable {
   }
 
   public WatchCache<GenericKubernetesResource> of(ApiResource resource) {
-    return hold(this, GenericKubernetesResource.class, scoped(resource));
+    return hold(this, resource);
+  }
+
+  /** Open until the holder {@linkplain #release lets go}. */
+  public WatchCache<GenericKubernetesResource> hold(Object holder, ApiResource resource) {
+    return hold(holder, GenericKubernetesResource.class, scoped(resource));
   }
 
   /** Exactly what the query finds, whether or not its namespace is a fleet. */
@@ -133,7 +138,7 @@ public final class WatchCaches implements AutoCloseable {
     return (WatchCache<T>) shared.cache;
   }
 
-  synchronized void release(Object holder) {
+  public synchronized void release(Object holder) {
     for (var key : requireNonNullElse(held.remove(holder), Set.<Key>of())) {
       var shared = requireNonNull(started.get(key));
       if (--shared.holders == 0) {
