@@ -78,7 +78,7 @@ final class RestoreWriter {
             .map(step -> step.wanted() + ": " + step.note());
     var owned = plan.steps().stream().filter(step -> !step.wanted().owners().isEmpty()).toList();
     var unmanaged = plan.steps().stream().filter(RestoreStep::lacksItsManagers).toList();
-    return Stream.of(waiting.toList(), each(unmanaged, this::save), each(owned, this::link))
+    return Stream.of(waiting.toList(), each(unmanaged, this::handBack), each(owned, this::link))
         .flatMap(List::stream)
         .toList();
   }
@@ -96,6 +96,17 @@ final class RestoreWriter {
   private void write(RestoreStep step) {
     save(step);
     written.add(step.wanted().ref());
+  }
+
+  /** It changes nothing unless an earlier restore still holds fields. */
+  private void handBack(RestoreStep step) {
+    var ref = step.wanted().ref();
+    save(step);
+    if (!Optional.ofNullable(stored.get(ref))
+        .map(FleetObject::managers)
+        .equals(step.stored().map(FleetObject::managers))) {
+      written.add(ref);
+    }
   }
 
   private void save(RestoreStep step) {

@@ -597,7 +597,7 @@ class RestoreFleetTest extends BackupFixture {
     var result = restore(backup(), Consent.ALL);
 
     assertThat(result.failures()).isEmpty();
-    assertThat(result.written()).isZero();
+    assertThat(result.written()).isOne();
     assertThat(List.of(group, request, renewed))
         .filteredOn(it -> hub.get(it).fields().at("metadata", "managedFields").isPresent())
         .containsExactly(group);

@@ -160,6 +160,21 @@ class BackupTest {
     assertThat(member.at("/spec/gateway").asBoolean()).isFalse();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"prod", "edited"})
+  void aManagerThatHasLetGoSinceTheBackupGetsNoFieldThatTheRestoreLeavesAlone(String env)
+      throws IOException {
+    applyMemberAs("retired", "labels: {env: prod}", "gateway: true");
+    var backup = backups.take();
+    applyMemberAs("flux", "labels: {env: %s}".formatted(env), "gateway: true");
+    applyMemberAs("retired", "", "");
+
+    backups.restore(backup, "--yes").orThrow();
+    applyMemberAs("flux", "", "");
+
+    assertThat(fleet.get("MemberCluster", "one").at("/spec/gateway").asBoolean()).isFalse();
+  }
+
   @Test
   void kubectlTakesABackupOfAppliedObjectsAndAddsNothingToThem() throws IOException {
     applyMember("{env: prod}", "");
@@ -170,6 +185,25 @@ class BackupTest {
     fleet.hub().kubectlWithInput(backup, "apply", "--server-side", "-f", "-").orThrow();
 
     assertThat(fleet.get("MemberCluster", "one").at("/metadata/annotations")).isEqualTo(before);
+  }
+
+  private void applyMemberAs(String manager, String metadata, String spec) {
+    var file =
+        "{apiVersion: fleetwarden.dev/v1, kind: MemberCluster, metadata: {name: one, %s}, spec: {kubeconfigSecretRef: {name: one-kubeconfig}, %s}}"
+            .formatted(metadata, spec);
+    fleet
+        .hub()
+        .kubectlWithInput(
+            "---\n" + file,
+            "apply",
+            "--server-side",
+            "--force-conflicts",
+            "--field-manager=" + manager,
+            "-n",
+            fleet.name(),
+            "-f",
+            "-")
+        .orThrow();
   }
 
   private void applyMember(String labels, String spec) {

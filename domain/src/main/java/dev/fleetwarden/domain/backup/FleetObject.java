@@ -110,9 +110,9 @@ public record FleetObject(Tree.Mapping fields) {
             .equals(other.annotations().without(Metadata.LAST_APPLIED));
   }
 
-  /** Whether each manager of the other's fields has the same ones here. */
-  boolean hasTheManagersOf(FleetObject other) {
-    return fields.itemsAt(METADATA, MANAGERS).containsAll(other.fields.itemsAt(METADATA, MANAGERS));
+  /** Who has set which field. Empty if nobody has applied the object. */
+  public List<Tree> managers() {
+    return fields.itemsAt(METADATA, MANAGERS);
   }
 
   /** This stored object, with all that the other states. */

@@ -34,15 +34,16 @@ public record RestoreStep(
   }
 
   /**
-   * Whether the hub has the backup's values but not who set them, as when a restore was cut off. A
-   * field that the next apply drops would then stay.
+   * Whether the hub has the backup's values but other managers, as it would if a restore was cut
+   * off. A field that the next apply drops would then stay.
    */
   public boolean lacksItsManagers() {
     return action == Action.UNCHANGED
         // A request is never applied again, and the backup's copy would turn it into history.
         && !wanted.is(GroupKind.REQUEST)
         && stored
-            .filter(it -> it.statesTheSameAs(wanted) && !it.hasTheManagersOf(wanted))
+            .filter(
+                it -> it.statesTheSameAs(wanted) && !it.managers().containsAll(wanted.managers()))
             .isPresent();
   }
 

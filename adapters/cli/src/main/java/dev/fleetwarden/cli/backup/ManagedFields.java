@@ -53,20 +53,31 @@ final class ManagedFields {
                         && isFieldSet(entry.path(FIELDS)));
   }
 
-  /** The stored entries with the backup's, and without the one that the restore itself has left. */
+  /**
+   * The stored entries, with the fields that the restore itself has set given to the backup's
+   * managers. The other fields keep theirs, since one that has let go of them would never do so
+   * again.
+   */
   static ArrayNode handedBack(JsonNode backedUp, JsonNode stored) {
     var all = Json.MAPPER.createArrayNode();
-    stored
-        .valueStream()
-        .filter(entry -> !isOurs(entry))
-        .forEach(it -> all.add(it.<JsonNode>deepCopy()));
+    var restored = Json.MAPPER.createObjectNode();
+    for (var entry : stored.<JsonNode>deepCopy()) {
+      if (isOurs(entry)) {
+        unite(restored, entry.path(FIELDS));
+      } else {
+        all.add(entry);
+      }
+    }
     for (var entry : backedUp) {
-      all.valueStream()
-          .filter(other -> identity(other).equals(identity(entry)))
-          .findFirst()
-          .ifPresentOrElse(
-              other -> unite(other.withObjectProperty(FIELDS), entry.path(FIELDS)),
-              () -> all.add(entry));
+      var fields = intersection(entry.path(FIELDS), restored);
+      if (!fields.isEmpty()) {
+        all.valueStream()
+            .filter(other -> identity(other).equals(identity(entry)))
+            .findFirst()
+            .ifPresentOrElse(
+                other -> unite(other.withObjectProperty(FIELDS), fields),
+                () -> all.add(entry.<ObjectNode>deepCopy().<JsonNode>set(FIELDS, fields)));
+      }
     }
     return all;
   }
@@ -96,6 +107,18 @@ final class ManagedFields {
             set.set(key, theirs);
           }
         });
+  }
+
+  private static ObjectNode intersection(JsonNode set, JsonNode other) {
+    var both = Json.MAPPER.createObjectNode();
+    set.forEachEntry(
+        (key, ours) -> {
+          var below = intersection(ours, other.path(key));
+          if (other.has(key) && ours.isEmpty() == below.isEmpty()) {
+            both.set(key, below);
+          }
+        });
+    return both;
   }
 
   private static boolean isFieldSet(JsonNode set) {

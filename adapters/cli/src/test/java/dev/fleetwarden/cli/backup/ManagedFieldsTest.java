@@ -14,38 +14,40 @@ class ManagedFieldsTest {
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '"',
+      useHeadersInDisplayName = true,
       textBlock =
           """
-          {'f:a': {}}          | {'f:a': {}}          | {'f:a': {}}
-          {'f:a': {}}          | {'f:b': {}}          | {'f:a': {}, 'f:b': {}}
-          {'f:a': {'f:x': {}}} | {'f:a': {'f:y': {}}} | {'f:a': {'f:x': {}, 'f:y': {}}}
-          {'f:a': {}}          | {'f:a': {'f:x': {}}} | {'f:a': {'.': {}, 'f:x': {}}}
-          {'f:a': {'f:x': {}}} | {'f:a': {}}          | {'f:a': {'.': {}, 'f:x': {}}}
+          in the backup            | restored                 | on the hub       | afterwards
+          {f:a: {}}                | {f:a: {}}                | {f:b: {}}        | {f:a: {}, f:b: {}}
+          {f:a: {}, f:c: {}}       | {f:a: {}}                | {f:b: {}}        | {f:a: {}, f:b: {}}
+          {f:a: {f:x: {}}}         | {f:a: {f:z: {}}}         | {f:b: {}}        | {f:b: {}}
+          {f:a: {f:x: {}, f:z: {}}}| {f:a: {.: {}, f:x: {}}}  | {f:a: {f:y: {}}} | {f:a: {f:x: {}, f:y: {}}}
+          {f:a: {}}                | {f:a: {}}                | {f:a: {f:x: {}}} | {f:a: {.: {}, f:x: {}}}
+          {f:a: {f:x: {}}}         | {f:a: {f:x: {}}}         | {f:a: {}}        | {f:a: {.: {}, f:x: {}}}
           """)
-  void aManagerGetsWhatItHadInTheBackupAndKeepsWhatItHasOnTheHub(
-      String backedUp, String stored, String both) throws IOException {
-    assertThat(ManagedFields.handedBack(applied(backedUp), applied(stored)))
-        .isEqualTo(applied(both));
+  void aManagerGetsThoseOfItsFieldsThatTheRestoreHasSetAndKeepsWhatItHas(
+      String backedUp, String restored, String stored, String afterwards) throws IOException {
+    var ours = "{manager: fleetwarden, operation: Update, fieldsV1: " + restored + "}";
+
+    assertThat(ManagedFields.handedBack(entries(applied(backedUp)), entries(ours, applied(stored))))
+        .isEqualTo(entries(applied(afterwards)));
   }
 
   @Test
   void theRestoresOwnEntryGoesAndTheOperatorsStatusStays() throws IOException {
+    var ours = "{manager: fleetwarden, operation: Update, fieldsV1: {f:spec: {}}}";
     var status = "{manager: fleetwarden, operation: Update, subresource: status}";
-    var file = "{manager: kubectl, operation: Apply, fieldsV1: {'f:spec': {}}}";
+    var file = applied("{f:spec: {}}");
 
-    var entries =
-        ManagedFields.handedBack(
-            read("[" + file + "]"),
-            read("[{manager: fleetwarden, operation: Update}, " + status + "]"));
-
-    assertThat(entries).containsExactly(read(status), read(file));
+    assertThat(ManagedFields.handedBack(entries(file), entries(ours, status)))
+        .isEqualTo(entries(status, file));
   }
 
-  private static JsonNode applied(String fields) throws IOException {
-    return read("[{manager: kubectl, operation: Apply, fieldsV1: " + fields + "}]");
+  private static String applied(String fields) {
+    return "{manager: kubectl, operation: Apply, fieldsV1: " + fields + "}";
   }
 
-  private static JsonNode read(String yaml) throws IOException {
-    return new YAMLMapper().readTree(yaml);
+  private static JsonNode entries(String... yaml) throws IOException {
+    return new YAMLMapper().readTree("[" + String.join(", ", yaml) + "]");
   }
 }
