@@ -180,11 +180,13 @@ final class ImpactBench implements Benchmark {
                 Long.toString(process.pid()),
                 "GC.class_histogram"),
             "");
+    // The parallel collector leaves gaps between live objects, and the total counts their fillers.
     return histogram
         .out()
         .lines()
-        .filter(line -> line.startsWith("Total"))
-        .mapToLong(line -> Long.parseLong(line.replaceAll(".* ", "")))
+        .map(line -> line.strip().split(" +"))
+        .filter(row -> row.length > 3 && row[0].endsWith(":") && !row[3].contains(".vm.Filler"))
+        .mapToLong(row -> Long.parseLong(row[2]))
         .sum();
   }
 
