@@ -112,11 +112,7 @@ public final class CapiClusterController extends Controller<GenericKubernetesRes
     return hub.apiGroup(ClusterApi.GROUP).stream()
         .flatMap(group -> group.getVersions().stream())
         .map(it -> new ApiResource(ClusterApi.GROUP, it.getVersion(), ClusterApi.CLUSTERS, true))
-        .filter(
-            kind ->
-                hub.apiResources(kind.apiVersion()).stream()
-                    .flatMap(served -> served.getResources().stream())
-                    .anyMatch(served -> served.getName().equals(ClusterApi.CLUSTERS)))
+        .filter(kind -> hub.plurals(kind.apiVersion()).contains(ClusterApi.CLUSTERS))
         .findFirst()
         .orElseThrow(() -> ApiFailures.answered(404, "Cluster API is not installed"));
   }

@@ -8,7 +8,6 @@ import dev.fleetwarden.domain.digest.Digests;
 import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.transport.ApiFailures;
 import dev.fleetwarden.kubeclient.transport.KubeConnection;
-import io.fabric8.kubernetes.api.model.APIResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -104,10 +103,7 @@ public final class HubKinds {
 
   private List<String> plurals(String apiVersion) {
     try {
-      return hub.client().apiResources(apiVersion).stream()
-          .flatMap(served -> served.getResources().stream())
-          .map(APIResource::getName)
-          .toList();
+      return hub.client().plurals(apiVersion);
     } catch (KubernetesClientException e) {
       throw UserError.failed(
           "cannot read the hub at " + hub.access().server() + ": " + ApiFailures.message(e), e);

@@ -7,6 +7,7 @@ import dev.fleetwarden.kubeclient.resource.ApiResource;
 import dev.fleetwarden.kubeclient.resource.Json;
 import dev.fleetwarden.kubeclient.resource.ObjectName;
 import io.fabric8.kubernetes.api.model.APIGroup;
+import io.fabric8.kubernetes.api.model.APIResource;
 import io.fabric8.kubernetes.api.model.APIResourceList;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.KubernetesResourceList;
@@ -183,6 +184,14 @@ public final class TypedClient {
     return ApiFailures.unlessRefused(
             () -> server.apply(ApiRequest.get(List.of(path.split("/", -1)))), 404)
         .map(answer -> Json.convert(answer, APIResourceList.class));
+  }
+
+  /** The resources that are served at that version of a group. */
+  public List<String> plurals(String apiVersion) {
+    return apiResources(apiVersion).stream()
+        .flatMap(served -> served.getResources().stream())
+        .map(APIResource::getName)
+        .toList();
   }
 
   public Optional<APIGroup> apiGroup(String name) {

@@ -22,8 +22,8 @@ import java.util.Set;
 
 /**
  * The hub's caches: one for each query, however many controllers read it, started on first use.
- * That of a kind stays open. That of one fleet's Secrets, or of one object, is held by its readers,
- * and is closed soon after the last has let go.
+ * That of a kind stays open. That of one fleet's Secrets, of one object, or of a version that may
+ * be replaced, is held by its readers, and is closed soon after the last has let go.
  */
 public final class WatchCaches implements AutoCloseable {
   // A controller lets go as each pass begins, and mostly takes hold again at once.
