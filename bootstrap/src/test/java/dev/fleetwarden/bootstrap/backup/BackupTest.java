@@ -187,10 +187,13 @@ class BackupTest {
     assertThat(fleet.get("MemberCluster", "one").at("/metadata/annotations")).isEqualTo(before);
   }
 
+  private static String memberFile(String metadata, String spec) {
+    return "{apiVersion: fleetwarden.dev/v1, kind: MemberCluster, metadata: {name: one, %s}, spec: {kubeconfigSecretRef: {name: one-kubeconfig}, %s}}"
+        .formatted(metadata, spec);
+  }
+
   private void applyMemberAs(String manager, String metadata, String spec) {
-    var file =
-        "{apiVersion: fleetwarden.dev/v1, kind: MemberCluster, metadata: {name: one, %s}, spec: {kubeconfigSecretRef: {name: one-kubeconfig}, %s}}"
-            .formatted(metadata, spec);
+    var file = memberFile(metadata, spec);
     fleet
         .hub()
         .kubectlWithInput(
@@ -207,9 +210,7 @@ class BackupTest {
   }
 
   private void applyMember(String labels, String spec) {
-    var file =
-        "{apiVersion: fleetwarden.dev/v1, kind: MemberCluster, metadata: {name: one, labels: %s}, spec: {kubeconfigSecretRef: {name: one-kubeconfig}, %s}}"
-            .formatted(labels, spec);
+    var file = memberFile("labels: " + labels, spec);
     var hub = "--kubeconfig=" + fleet.hub().kubeconfigFile();
     TestCli.run(Map.of(), file, "apply", "--wait=false", hub, "-n", fleet.name(), "-f", "-")
         .orThrow();
